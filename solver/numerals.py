@@ -1,0 +1,47 @@
+"""Numbers as people type them, read exactly."""
+
+import re
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+
+from solver.errors import SolverError
+
+MAX_DIGITS = 50
+MAX_EXPONENT = 300
+
+# Sums, products and halves of decimals are exact in this context.
+LOSSLESS = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+_NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE]([-+−]?[0-9]+))?")
+
+
+def read_decimal(text: str) -> Decimal | None:
+    """The number that `text` spells with a decimal point or comma; None if it is no number."""
+    match = _NUMBER.fullmatch(text)
+    if match is None:
+        return None
+    mantissa, exponent = match.groups()
+    if len(mantissa) > MAX_DIGITS and sum(map(str.isdigit, mantissa)) > MAX_DIGITS:
+        raise SolverError(f"The number {text[:20]}… has more than {MAX_DIGITS} digits. Round it.")
+    if exponent and abs(Decimal(exponent.replace("−", "-"))) > MAX_EXPONENT:
+        raise SolverError(f"The number {text[:60]} has an exponent past ±{MAX_EXPONENT}. Change its unit.")
+    return Decimal(text.replace(",", ".").replace("−", "-"))
+
+
+def read_fraction(text: str) -> Fraction | None:
+    """As `read_decimal`, and also `1/20` and `5%`."""
+    text = "".join(text.split())
+    top, slash, bottom = text.removesuffix("%").partition("/")
+    numerator, denominator = read_decimal(top), read_decimal(bottom) if slash else 1
+    if numerator is None or not denominator:
+        return None
+    return Fraction(numerator) / Fraction(denominator) / (100 if text.endswith("%") else 1)
+
+
+def plain(number: Decimal) -> str:
+    """A number as it stands in a name: no exponent and no trailing zeros."""
+    return f"{number.normalize(LOSSLESS):f}" if number else "0"
+
+
+def midpoint(low: Decimal, high: Decimal) -> Decimal:
+    return LOSSLESS.multiply(LOSSLESS.add(low, high), Decimal("0.5"))

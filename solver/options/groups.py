@@ -1,0 +1,139 @@
+"""The options of a problem, in groups. Each part of the program gets only its own group."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from solver.options import parsers as p
+from solver.options.declare import option
+
+MAX_DEPTH = 200
+MAX_SHOWN_DIGITS = 30
+
+
+@dataclass(frozen=True)
+class Task:
+    """What to work out"""
+
+    method: tuple[str, ...] = option(
+        (), p.names, "LIST", "the methods to work, from the list below (default: oner,id3,bayes,compare)", short="-m"
+    )
+    query: tuple[str | p.Pairs, ...] = option(
+        (),
+        p.queries,
+        '"A=a, B=b"',
+        "an object to classify; for the text methods, its text",
+        short="-q",
+        repeatable=True,
+    )
+    choose: tuple[str, ...] = option(
+        (), p.texts, '"Split(D)=A"', "make a choice by hand, for example at a tie", repeatable=True
+    )
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read the table"""
+
+    target: str | None = option(None, p.name, "COL", "the class column, by name or position (default: the last)")
+    ignore: tuple[str, ...] = option((), p.names, "COLS", "leave these columns out")
+    keep: tuple[str, ...] = option((), p.names, "COLS", "keep a column that looks like row labels")
+    numeric: tuple[str, ...] = option((), p.names, "COLS", "read these columns as numbers")
+    categorical: tuple[str, ...] = option((), p.names, "COLS", "read these columns as categories")
+    bins: tuple[tuple[str, tuple[Decimal, ...], tuple[str, ...]], ...] = option(
+        (), p.bins, '"T=15,25"', 'cut numbers into ranges; "T=15,25:Cold,Warm,Hot" names them', repeatable=True
+    )
+    values: tuple[tuple[str, tuple[str, ...]], ...] = option(
+        (), p.declared_values, '"A=a,b,c"', "list a column's values in order, even ones no row has", repeatable=True
+    )
+    count: tuple[str, ...] = option(
+        (), p.names, "COLS", "the column that says how many objects a row stands for, or one such column per class"
+    )
+    predicted: str | None = option(None, p.name, "COL", "the column of predictions, for the method confusion")
+    header: bool | None = option(None, p.switch, None, "say whether the first row names the columns")
+    sheet: str | None = option(None, p.label, "NAME|N", "which worksheet, or which table of a document")
+    encoding: str | None = option(None, p.label, "NAME", "the file's encoding, such as cp1251, if letters look wrong")
+    test: object = option(None, lambda source: source, "TABLE", "measure the accuracy on this other table")
+    test_rows: tuple[range, ...] = option(
+        (), p.row_ranges, "11-14", "learn without these rows, and measure the accuracy on them"
+    )
+
+
+@dataclass(frozen=True)
+class MethodOptions:
+    """For several methods"""
+
+    positive: str | None = option(None, p.name, "CLASS", "the positive class (default: the one that reads as yes)")
+    log_base: str | None = option(
+        None, p.one_of("2", "e", "10"), "2|e|10", "the base of logarithms (default: 2 for entropy, e for scores)"
+    )
+
+
+@dataclass(frozen=True)
+class OneROptions(MethodOptions):
+    """OneR"""
+
+    min_bucket: int = option(
+        3, p.whole(1, 10**9), "N", "the rows of one class that fill a bucket of a numeric column (default: 3)"
+    )
+
+
+@dataclass(frozen=True)
+class TreeOptions(MethodOptions):
+    """Trees"""
+
+    impurity: str = option(
+        "entropy", p.one_of("entropy", "gini", "error"), "entropy|gini|error", "what id3 measures (default: entropy)"
+    )
+    max_depth: int | None = option(None, p.whole(1, MAX_DEPTH), "N", "stop after N levels; 1 splits the root only")
+
+
+@dataclass(frozen=True)
+class BayesOptions(MethodOptions):
+    """Naive Bayes"""
+
+    smoothing: str | Fraction | None = option(
+        None,
+        p.smoothing,
+        "auto|none|per-class|NUMBER",
+        "what to add to each count; 1 is Laplace (default: auto, which adds 1 only after a zero; for texts, 1)",
+    )
+    smooth_priors: bool = option(False, p.switch, None, "smooth the priors as well")
+    m_estimate: Fraction | None = option(None, p.amount, "M", "use the m-estimate instead of smoothing")
+    prior: tuple[tuple[str, Fraction], ...] = option(
+        (), p.priors, '"Yes=0.3, No=0.7"', "take these priors instead of counting them"
+    )
+    unknown_words: str = option(
+        "drop", p.one_of("drop", "smooth"), "drop|smooth", "leave out a word that no text has (default), or count it 0"
+    )
+    variance: str = option(
+        "sample", p.one_of("sample", "population"), "sample|population", "divide by n − 1 (default) or by n"
+    )
+    log_scores: bool = option(False, p.switch, None, "also work the scores as sums of logarithms")
+    threshold: Fraction | None = option(
+        None, p.probability, "P", "answer with the positive class when its probability is at least P"
+    )
+
+
+@dataclass(frozen=True)
+class SheetOptions:
+    """The sheet"""
+
+    lang: str = option("en", p.label, "en|uk|ru", "the language of the sheet (default: en)")
+    digits: int = option(3, p.whole(1, MAX_SHOWN_DIGITS), "N", "the decimals to show (default: 3)")
+    title: str | None = option(None, p.label, "TEXT", "the heading")
+    task: str | None = option(None, p.prose, "TEXT", "your own wording of the task")
+    detail: str = option(
+        "auto",
+        p.one_of("auto", "full", "answer"),
+        "auto|full|answer",
+        "how much working to show (default: auto, which shortens it past 60 rows or 20 splits)",
+    )
+    worksheet: bool = option(False, p.switch, None, "print the task alone, with room for the answers")
+    ask: tuple[str, ...] = option(
+        (), p.quantities, '"H(D); Gain(*)"', "the results that a worksheet asks for and a mark counts"
+    )
+    points: Fraction | None = option(None, p.amount, "N", "what those results are worth together")
+
+
+GROUPS = (Task, Reading, MethodOptions, OneROptions, TreeOptions, BayesOptions, SheetOptions)

@@ -1,0 +1,171 @@
+"""Parsers for the values of options. Each takes the option's own text, or a TOML or Python value."""
+
+import numbers
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+
+from solver.errors import SolverError
+from solver.numerals import read_decimal, read_fraction
+from solver.spelling import pick, split_list, split_outside, tidy, unquote
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+def label(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str | numbers.Number):
+        raise SolverError(f"expected a text or a number, not {value!r}.")
+    return tidy(str(value))
+
+
+def name(value: object) -> str:
+    return unquote(label(value))
+
+
+def prose(value: object) -> str:
+    """Text whose paragraphs, parted by empty lines, come back parted by one line end."""
+    paragraphs = re.split(r"\n\s*\n", value if isinstance(value, str) else label(value))
+    return "\n".join(filter(None, map(tidy, paragraphs)))
+
+
+def switch(value: object) -> bool:
+    return one_of("true", "false")(value) == "true"
+
+
+def one_of(*choices: str) -> Callable[[object], str]:
+    return lambda value: pick(label(value), choices, "there is no choice")
+
+
+def whole(least: int, most: int) -> Callable[[object], int]:
+    def parse(value: object) -> int:
+        number = read_decimal(label(value))
+        if number is None or not least <= number <= most or number != int(number):
+            raise SolverError(f'expected a whole number from {least} to {most:,}, not "{label(value)}".')
+        return int(number)
+
+    return parse
+
+
+def amount(value: object) -> Fraction:
+    number = read_fraction(label(value))
+    if number is None or number < 0:
+        raise SolverError(f'expected a number of 0 or more, such as 1, 0.5 or 1/3, not "{label(value)}".')
+    return number
+
+
+def probability(value: object) -> Fraction:
+    number = read_fraction(label(value))
+    if number is None or not 0 <= number <= 1:
+        raise SolverError(f'expected a probability from 0 to 1, such as 0.3, 3/10 or 30%, not "{label(value)}".')
+    return number
+
+
+def several(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def names(value: object) -> tuple[str, ...]:
+    """A list in one text, or a real list whose items are taken whole."""
+    if isinstance(value, list | tuple):
+        return tuple(map(name, value))
+    return tuple(map(unquote, split_list(label(value))))
+
+
+def texts(value: object) -> tuple[str, ...]:
+    return tuple(map(label, several(value)))
+
+
+def quantities(value: object) -> tuple[str, ...]:
+    """Names of quantities, whose brackets may hold separators of their own."""
+    return tuple(item for text in texts(value) for item in split_list(text, brackets="(){}"))
+
+
+def assignments(text: str) -> list[str]:
+    """The `A=a` items of a list. A piece with no `=` belongs to the one before, as in `T=36,6`."""
+    items: list[str] = []
+    by_commas = len(split_outside(text, ";")) == 1
+    for piece in split_outside(text, ",") if by_commas else split_list(text):
+        if by_commas and items and piece.strip() and "=" not in piece:
+            items[-1] += f",{piece}"
+        elif piece.strip():
+            items.append(piece)
+    return [item.strip() for item in items]
+
+
+def priors(value: object) -> tuple[tuple[str, Fraction], ...]:
+    if isinstance(value, Mapping):
+        return tuple((label(key), probability(number)) for key, number in value.items())
+    items = [item.rpartition("=") for text in texts(value) for item in assignments(text)]
+    if not items or not all(key for key, _, _ in items):
+        raise SolverError('write a probability for each class, as in "Yes=0.3, No=0.7".')
+    return tuple((unquote(key), probability(number)) for key, _, number in items)
+
+
+def queries(value: object) -> tuple[str | Pairs, ...]:
+    """Each query as its own text, or as pairs where it came as a table."""
+    return tuple(
+        tuple((label(key), "?" if cell is None else label(cell)) for key, cell in query.items())
+        if isinstance(query, Mapping)
+        else label(query)
+        for query in several(value)
+    )
+
+
+def facts(value: object) -> Pairs:
+    if not isinstance(value, Mapping) or not value:
+        raise SolverError('expected a table of names and numbers, such as { "P(Flu)" = 0.01 }.')
+    return tuple((label(key), label(number)) for key, number in value.items())
+
+
+def _per_column(value: object, example: str) -> list[tuple[str, object]]:
+    """`A=…` entries, or a table from columns to what each is given."""
+    entries: list[tuple[str, object]] = []
+    for entry in several(value):
+        if isinstance(entry, Mapping):
+            entries += [(label(column), items) for column, items in entry.items()]
+            continue
+        column, *rest = split_outside(label(entry), "=")
+        if not column.strip() or not "".join(rest).strip():
+            raise SolverError(f'write it as in "{example}", not "{label(entry)}".')
+        entries.append((unquote(column), "=".join(rest)))
+    return entries
+
+
+def declared_values(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    return tuple((column, names(items)) for column, items in _per_column(value, "Sky=sun,rain,fog"))
+
+
+def bins(value: object) -> tuple[tuple[str, tuple[Decimal, ...], tuple[str, ...]], ...]:
+    """For each column its cuts, and the names of its bins if it gives them."""
+    parsed = []
+    for column, items in _per_column(value, "T=15,25"):
+        typed_cuts, _, typed_names = items.partition(":") if isinstance(items, str) else (items, "", "")
+        cuts = [cut for text in names(typed_cuts) if (cut := read_decimal(text)) is not None]
+        if not cuts or len(cuts) < len(names(typed_cuts)) or cuts != sorted(set(cuts)):
+            raise SolverError(
+                f'the cuts of "{column}" must be rising numbers, as in "T=15,25" or, with decimal commas, "T=36,6; 38".'
+            )
+        titles = names(typed_names)
+        if titles and not len(set(titles)) == len(titles) == len(cuts) + 1:
+            raise SolverError(f'"{column}" is cut into {len(cuts) + 1} bins. Give each a name of its own.')
+        parsed.append((column, tuple(cuts), titles))
+    return tuple(parsed)
+
+
+def row_ranges(value: object) -> tuple[range, ...]:
+    ranges = []
+    for item in names(value):
+        match = re.fullmatch(r"([0-9]{1,9})(?: ?(?:[-–—]|\.\.) ?([0-9]{1,9}))?", item)
+        if match is None or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+            raise SolverError(f'expected row numbers such as "11-14" or "2,5,9", not "{item}".')
+        ranges.append(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return tuple(ranges)
+
+
+def smoothing(value: object) -> str | Fraction:
+    if read_fraction(label(value)) is not None:
+        return amount(value)
+    return pick(label(value), ("auto", "none", "per-class"), "expected a number or a kind of smoothing, not")

@@ -1,0 +1,88 @@
+"""The document tree: what method templates write and format templates read.
+
+All text in the tree is literal. Only a format escapes it, and none alters it typographically.
+
+Blocks
+    <title>                     the document's heading
+    <h level="1|2|3">           a problem, a part of it, a part of that
+    <p>                         a paragraph; `keep="1"` holds it on the page of the block that follows
+    <answer>                    blocks set off as a problem's answer
+    <aside>                     blocks in small print, such as how the table was read
+    <ul>, <ol>                  of <li>, which holds inlines and then, optionally, one nested list
+    <table align="lcr…">        of <tr>, of <td>; one letter a column. The first row is the header.
+                                `<tr rule="1">` opens a group of rows; `room="1"` makes rows tall enough to write in
+    <equation ref="n"/>         a `Row`, displayed, and broken at its outermost relations and operators if long
+    <listing ref="n"/>          a `Listing`
+    <figure ref="n"/>           a `Bars`, `Tree` or `Densities`
+    <room lines="n"/>           space to write in
+    <pagebreak/>
+Inlines
+    text, <b>, <i>, <code>, <math ref="n"/>, and <blank width="n"/>, a rule about n characters wide to write on
+
+`ref` is a position in `Document.objects`. Runs of white space in the tree's text are single spaces.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from solver.render.maths import Math
+
+
+class Listing(NamedTuple):
+    """Lines for a fixed-width font, such as the text tree with its box-drawing characters."""
+
+    lines: Sequence[str]
+
+
+class Bar(NamedTuple):
+    label: str
+    value: float
+    text: str  # the value as printed
+    marked: bool
+
+
+class Bars(NamedTuple):
+    caption: str
+    description: str  # the text alternative
+    bars: Sequence[Bar]
+
+
+class Branch(NamedTuple):
+    edge: str  # the label on the way in; empty at the root
+    text: str  # the attribute tested, or a leaf's class
+    detail: str  # the class counts
+    children: Sequence["Branch"] = ()
+
+
+class Tree(NamedTuple):
+    caption: str
+    description: str
+    root: Branch
+
+
+class Bell(NamedTuple):
+    label: str
+    mean: float
+    deviation: float
+
+
+class Densities(NamedTuple):
+    caption: str
+    description: str
+    axis: str
+    bells: Sequence[Bell]
+    mark: float | None  # the query's value
+    mark_text: str
+
+
+Figure = Bars | Tree | Densities
+
+
+class Document(NamedTuple):
+    root: Element  # <document>, of blocks
+    objects: Sequence[Math | Listing | Figure]
+    title: str
+    lang: str  # ISO 639-1
+    babel: str  # LaTeX's name for the language
+    decimal_mark: str

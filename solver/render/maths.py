@@ -1,0 +1,59 @@
+"""Mathematics as it is laid out, in no format's markup."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "number",  # digits with the language's decimal mark, perhaps with a closing %; never a sign
+    "variable",  # one italic letter, Latin or one of α μ σ π
+    "function",  # an upright name of ours: Gain, ACC, log, max
+    "text",  # a user's label or a word of the catalogue: any characters at all
+    "operator",  # + − · between two things
+    "sign",  # − before one thing
+    "relation",  # = ≈ ≤ ≥ < > ∈ → ∝ and the bar | of a condition
+    "punctuation",  # , ; with space after, and … # ′ with none
+    "space",  # a word space; its text is " "
+]
+
+
+class Atom(NamedTuple):
+    kind: Kind
+    text: str
+
+
+class Row(NamedTuple):
+    items: Sequence["Math"]
+
+
+class Over(NamedTuple):
+    numerator: "Math"
+    denominator: "Math"
+
+
+class Script(NamedTuple):
+    base: "Math"
+    below: "Math | None" = None
+    above: "Math | None" = None
+
+
+class Radical(NamedTuple):
+    body: "Math"
+
+
+class Fenced(NamedTuple):
+    body: "Math"
+    brackets: Literal["()", "{}", "||"] = "()"
+
+
+class Large(NamedTuple):
+    """A sign of summation or product with its index. What it governs follows it in the row."""
+
+    sign: Literal["∑", "∏"]
+    below: "Math"
+
+
+class Bold(NamedTuple):
+    body: "Math"
+
+
+Math = Atom | Row | Over | Script | Radical | Fenced | Large | Bold

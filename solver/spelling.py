@@ -1,0 +1,87 @@
+"""Labels and lists as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from solver.errors import SolverError
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_LOOK_ALIKES = str.maketrans("авеіјкмнорсѕтух’ʼ`−", "abeijkmhopcstyx'''-")
+_QUOTED = r'"(?:[^"]|"")*"'
+_NAMES_LISTED = 12
+
+
+def tidy(text: str) -> str:
+    """Compose letters, drop invisible characters and make every run of space one plain space."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def fold(text: str) -> str:
+    """The spelling with case set aside."""
+    return tidy(text).casefold()
+
+
+def skeleton(text: str) -> str:
+    """The spelling with case, spacing and look-alike Cyrillic letters set aside."""
+    return fold(text).translate(_LOOK_ALIKES).replace(" ", "")
+
+
+def find(typed: str, names: Iterable[str]) -> str | None:
+    """The one name that `typed` spells, by the strictest reading that gives any."""
+    names = list(names)
+    if typed in names:
+        return typed
+    for reading in (tidy, fold, skeleton):
+        wanted = reading(typed)
+        if found := [name for name in names if reading(name) == wanted]:
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def suggest(typed: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest name, or else lists the names."""
+    by_fold = {fold(name): name for name in names}
+    if nearest := difflib.get_close_matches(fold(typed), by_fold, n=1):
+        return f'Did you mean "{by_fold[nearest[0]]}"?'
+    listed = ", ".join(f'"{name}"' for name in list(by_fold.values())[:_NAMES_LISTED])
+    return f"Choose from {listed}{', …' if len(by_fold) > _NAMES_LISTED else '.'}" if by_fold else ""
+
+
+def pick(typed: str, names: Sequence[str], what: str) -> str:
+    """`find`, or an error such as `--target: there is no column "Plya". Did you mean "Play"?`."""
+    found = find(typed, names)
+    if found is None:
+        raise SolverError(f'{what} "{typed}". {suggest(typed, names)}'.rstrip())
+    return found
+
+
+def split_outside(text: str, separator: str, brackets: str = "") -> list[str]:
+    """Split at each `separator` that is outside double quotes and outside the pairs in `brackets`."""
+    pieces, start, depth = [], 0, 0
+    for token in re.finditer(f"{_QUOTED}|[{re.escape(separator + brackets)}]", text):
+        if token[0] == separator and depth == 0:
+            pieces.append(text[start : token.start()])
+            start = token.end()
+        elif len(token[0]) == 1 and token[0] in brackets:
+            depth = depth + 1 if token[0] in brackets[::2] else max(depth - 1, 0)
+    return [*pieces, text[start:]]
+
+
+def split_list(text: str, brackets: str = "") -> list[str]:
+    """The items of a list, quotes kept. A `;` outranks commas, which may then be decimal marks."""
+    pieces = split_outside(text, ";", brackets)
+    if len(pieces) == 1:
+        pieces = split_outside(text, ",", brackets)
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def unquote(text: str) -> str:
+    text = text.strip()
+    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
+
+
+def quote(label: str) -> str:
+    """A label as it stands in a name or a list: in double quotes where it holds punctuation of theirs."""
+    return '"' + label.replace('"', '""') + '"' if re.search(r'[,;|()"]', label) else label

@@ -1,0 +1,1 @@
+"""Method templates, format templates and the catalogues of words."""
