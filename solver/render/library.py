@@ -1,0 +1,62 @@
+"""Where templates and catalogues come from, and the sandbox that templates run in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from solver import templates
+from solver.errors import SolverError
+
+BUILT_IN = Path(templates.__file__).parent
+
+_OPEN_PACKAGES = ("solver", "builtins", "jinja2", "markupsafe")
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Keeps templates off other libraries' objects, such as an array with its `tofile`."""
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        kind = type(obj)
+        is_open = kind.__module__.partition(".")[0] in _OPEN_PACKAGES or kind in (Decimal, Fraction)
+        return (is_open or kind.__name__ == "Element") and super().is_safe_attribute(obj, attr, value)
+
+
+def folders(overrides: Path | None) -> list[Path]:
+    """The folders to search, the user's first."""
+    return [BUILT_IN] if overrides is None else [overrides, BUILT_IN]
+
+
+@cache
+def environment(overrides: Path | None, *, autoescape: bool) -> ImmutableSandboxedEnvironment:
+    """Templates by their path under `templates/`. Any one template is always loaded with the same `autoescape`."""
+    return _Sandbox(
+        loader=FileSystemLoader(folders(overrides)),
+        autoescape=autoescape,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        # Compiling the templates takes longer than solving a handout's table.
+        bytecode_cache=FileSystemBytecodeCache(pattern="solver-%s.cache"),
+    )
+
+
+@contextmanager
+def blaming(overrides: Path | None) -> Iterator[None]:
+    """Report a failure while rendering as bad input, if the user's own templates are in play."""
+    try:
+        yield
+    except SolverError:
+        raise
+    except Exception as error:
+        if overrides is None:
+            raise
+        place = f"{error.filename}, line {error.lineno}" if isinstance(error, TemplateSyntaxError) else overrides
+        raise SolverError(f"--templates: a template failed ({place}): {error}") from error
