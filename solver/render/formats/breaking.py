@@ -1,0 +1,162 @@
+"""Where a long formula breaks: before relations, then at operators, then inside brackets, fractions and labels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from solver.render.figures.measure import BOLD, cut, ems
+from solver.render.formats.linear import SLASH, slashed
+from solver.render.formats.printer import core, flat, is_tall, kind
+from solver.render.maths import Atom, Bold, Fenced, Large, Math, Over, Radical, Row, Script
+
+Ruler = Callable[[Math], float]
+
+INDENT = 2  # of a line that goes on from the last, in the ruler's unit
+
+_PADDING = {"operator": 0.45, "relation": 0.56, "punctuation": 0.17, "function": 0.25, "variable": 0.15}
+_SCRIPT_SIZE = 0.8
+_HALF = Row([Atom("number", "1"), SLASH, Atom("number", "2")])
+
+
+class Broken(NamedTuple):
+    """Lines that align after `head`, which opens the first. With no head, the later ones are indented."""
+
+    head: Row | None
+    lines: list[Row]
+
+
+def width(math: Math | None) -> float:
+    """An estimate in em that errs on the wide side."""
+    match math:
+        case Atom(atom_kind, text):
+            return (0.3 if text in ("·", "|") else ems(text)) + _PADDING.get(atom_kind, 0)
+        case Row(items):
+            return sum(map(width, items))
+        case Over(numerator, denominator):
+            return max(width(numerator), width(denominator)) + 0.3
+        case Script(base, below, above):
+            return width(base) + _SCRIPT_SIZE * max(width(below), width(above)) + 0.05
+        case Radical(body):
+            return width(body) + 1
+        case Fenced(body, brackets):
+            return width(body) + (1.6 if is_tall(body) else 1 if brackets == "{}" else 0.8)
+        case Large(_, below):
+            return 1.6 + _SCRIPT_SIZE * width(below)
+        case Bold(body):
+            return BOLD * width(body)
+    return 0
+
+
+def _split(items: Sequence[Math], starts: Callable[[Math, Math], bool]) -> list[Row]:
+    groups: list[list[Math]] = []
+    for item in items:
+        if not groups or starts(core(groups[-1][-1]), core(item)):
+            groups.append([])
+        groups[-1].append(item)
+    return [Row(group) for group in groups]
+
+
+def _at_relation(_before: Math, item: Math) -> bool:
+    return kind(item) == "relation"
+
+
+def _at_term(before: Math, item: Math) -> bool:
+    is_sum = isinstance(item, Atom) and item.kind == "operator" and item.text != "·"
+    return is_sum or before in (Atom("punctuation", ","), Atom("punctuation", ";"))
+
+
+def _at_factor(before: Math, item: Math) -> bool:
+    return kind(item) == "operator" or kind(before) == "space"
+
+
+_PLACES = (_at_relation, _at_term, _at_factor)
+
+
+def steps(math: Math) -> list[Row]:
+    """The links of a chain: each but the first opens with its relation."""
+    return _split(flat(math), _at_relation)
+
+
+def pieces(math: Math, limit: float, ruler: Ruler = width) -> Iterator[Row]:
+    """`math` in the largest natural stretches that are within `limit`."""
+    items = flat(math)
+    if ruler(math) <= limit:
+        yield Row(items)
+        return
+    for place in _PLACES:
+        if len(groups := _split(items, place)) > 1:
+            for group in groups:
+                yield from pieces(group, limit, ruler)
+            return
+    widest = max(items, key=ruler)
+    opened = _opened(items, widest, limit, ruler)
+    if opened is not None:
+        yield from pieces(Row(opened), limit, ruler)
+    else:
+        yield from _filled([Row([item]) for item in items], limit, ruler)
+
+
+def _opened(items: list[Math], widest: Math, limit: float, ruler: Ruler) -> list[Math] | None:
+    """`items` with the widest replaced by parts that a line may end between; None if it has none."""
+    inner: list[Math]
+    match core(widest):
+        case Over() as over:
+            return slashed(Row(items), lambda other: other is over)
+        case Fenced(body, brackets):
+            opening, closing = "⟮⟯" if brackets == "()" and is_tall(body) else brackets
+            inner = [Atom("punctuation", opening), body, Atom("punctuation", closing)]
+        case Radical(body):
+            inner = [Script(Fenced(body), above=_HALF)]
+        case Script(Atom("variable", "e"), None, above) if above is not None:
+            inner = [Atom("function", "exp"), Fenced(above)]
+        case Script(Fenced(body, brackets), below, above):
+            opening, closing = brackets
+            inner = [Atom("punctuation", opening), body, Script(Atom("punctuation", closing), below, above)]
+        case Atom("text", text) if " " in text.strip():
+            inner = [part for word in text.split(" ") for part in (Atom("text", word), Atom("space", " "))][:-1]
+        case Atom(atom_kind, text) if len(text) > 1 and ruler(widest) > limit:
+            inner = [Atom(atom_kind, part) for part in cut(text, ems(text) * limit / ruler(widest) / 3)]
+        case _:
+            return None
+    replacement = flat(Bold(Row(inner)) if isinstance(widest, Bold) else Row(inner))
+    position = next(index for index, item in enumerate(items) if item is widest)
+    return [*items[:position], *replacement, *items[position + 1 :]]
+
+
+def _filled(stretches: Sequence[Row], limit: float, ruler: Ruler) -> list[Row]:
+    lines: list[list[Math]] = []
+    used = 0.0
+    for stretch in stretches:
+        size = ruler(stretch)
+        if not lines or used + size > limit:
+            lines.append([])
+            used = 0
+        lines[-1] += stretch.items
+        used += size
+    return [Row(line) for line in lines]
+
+
+def broken(math: Math, limit: float, ruler: Ruler = width) -> Broken:
+    """A displayed formula in lines within `limit`."""
+    if ruler(math) <= limit:
+        return Broken(None, [Row(flat(math))])
+    links = steps(math)
+    head = links.pop(0) if len(links) > 1 and ruler(links[0]) <= limit / 4 else None
+    room = limit - (INDENT if head is None else ruler(head))
+    lines: list[Row] = []
+    whole: list[Row] = []
+    for link in links:
+        if ruler(link) <= room:
+            whole.append(link)
+        else:
+            lines += _filled(whole, room, ruler)
+            *full, last = _filled(list(pieces(link, room - INDENT, ruler)), room - INDENT, ruler)
+            lines += full
+            # A short result may follow the last terms, which are indented.
+            whole = [last] if ruler(Row([last, *links[links.index(link) + 1 :]])) <= room - INDENT else []
+            lines += [] if whole else [last]
+    return Broken(head, lines + _filled(whole, room, ruler))
+
+
+def goes_on(line: Row) -> bool:
+    """Whether a later line starts within a link of the chain, and so is indented further."""
+    return kind(line.items[0]) != "relation"

@@ -1,0 +1,158 @@
+"""The walk over a document tree that every format shares.
+
+A format's template is a set of macros, one for each tag. They receive text that is already escaped.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+from xml.etree.ElementTree import Element
+
+from solver.render.document import Document, Figure, Listing
+from solver.render.figures.measure import printable
+from solver.render.library import environment
+from solver.render.maths import Bold, Math
+
+_SPACES = re.compile("[ \t\r\n]+")
+
+
+class Written(NamedTuple):
+    content: bytes
+    companions: dict[str, bytes]  # files that go beside the output, by name
+
+
+class Writer:
+    """Writes one document once."""
+
+    template: ClassVar[str]
+
+    def __init__(self, document: Document, overrides: Path | None, stem: str | None = None) -> None:
+        self.document = document
+        self.overrides = overrides
+        self.stem = stem
+        self.macros = self.load(self.template)
+        self.companions: dict[str, bytes] = {}
+
+    def escape(self, text: str) -> str:
+        raise NotImplementedError
+
+    def math(self, math: Math) -> str:
+        raise NotImplementedError
+
+    def equation(self, math: Math) -> str:
+        raise NotImplementedError
+
+    def table(self, element: Element) -> str:
+        raise NotImplementedError
+
+    def listing(self, lines: Sequence[str]) -> str:
+        raise NotImplementedError
+
+    def figure(self, figure: Figure) -> str:
+        raise NotImplementedError
+
+    def load(self, template: str) -> Any:
+        return environment(self.overrides, autoescape=False).get_template(f"formats/{template}.j2").module
+
+    def write(self) -> Written:
+        return Written(self.source().encode(), self.companions)
+
+    def source(self) -> str:
+        return str(self.macros.document(self.blocks(self.document.root), self.text(self.document.title), self.document))
+
+    def text(self, text: str) -> str:
+        return self.escape(printable(text))
+
+    def blocks(self, parent: Element) -> str:
+        return "\n\n".join(filter(None, (self.block(element).strip("\n") for element in parent)))
+
+    def block(self, element: Element) -> str:
+        text: str
+        match element.tag:
+            case "title":
+                text = self.macros.title(self.line(element))
+            case "h":
+                text = self.macros.heading(self.line(element), int(element.get("level", 1)))
+            case "p":
+                text = self.paragraph(element)
+            case "answer" | "aside":
+                text = getattr(self.macros, element.tag)(self.blocks(element))
+            case "ul" | "ol":
+                text = self.items(element)
+            case "table":
+                text = self.table(element) if len(element) else ""
+            case "equation":
+                text = self.equation(self.referent(element))
+            case "listing":
+                listing: Listing = self.referent(element)
+                text = self.listing([printable(line) for line in listing.lines])
+            case "figure":
+                text = self.figure(self.referent(element))
+            case "room":
+                text = self.macros.room(int(element.get("lines", 1)))
+            case "pagebreak":
+                text = self.macros.pagebreak()
+            case tag:
+                raise ValueError(f"<{tag}> is not a block of the document tree")
+        return text
+
+    def paragraph(self, element: Element) -> str:
+        return str(self.macros.paragraph(self.line(element), bool(element.get("keep"))))
+
+    def items(self, element: Element) -> str:
+        entries = [
+            (self.line(item), "".join(self.items(child) for child in item if child.tag in ("ul", "ol")).strip("\n"))
+            for item in element
+        ]
+        return str(self.macros.items(entries, element.tag == "ol")) if entries else ""
+
+    def referent(self, element: Element) -> Any:
+        return self.document.objects[int(element.attrib["ref"])]
+
+    def line(self, element: Element, bold: bool = False) -> str:
+        """The inline content of a block, item or cell."""
+        if not len(element):
+            return self.text(squeezed(element.text).strip(" "))
+        written, pending = "", ""
+        for run in runs(element):
+            if isinstance(run, str):
+                pending = squeezed(pending + run)
+                continue
+            written += self.text(pending if written else pending.lstrip(" "))
+            written, pending = written + self.inline(run, bold, written[-1:]), ""
+        return written + self.text(pending.rstrip(" ") if written else pending.strip(" "))
+
+    def inline(self, element: Element, bold: bool, before: str) -> str:
+        """One inline element; `before` is the character that it follows."""
+        match element.tag:
+            case "math":
+                return self.math(Bold(self.referent(element)) if bold else self.referent(element))
+            case "blank":
+                return str(self.macros.blank(int(element.get("width", 10))))
+            case "b" | "i" | "code":
+                body = self.line(element, bold or element.tag == "b")
+                return body and str(getattr(self.macros, element.tag)(body))
+        raise ValueError(f"<{element.tag}> is not an inline of the document tree")
+
+
+def squeezed(text: str | None) -> str:
+    return _SPACES.sub(" ", text) if text else ""
+
+
+def runs(element: Element) -> list[str | Element]:
+    """The text and inline elements of `element`. A space at the edge of an inline also stands outside it."""
+    found: list[str | Element] = [element.text or ""]
+    for child in element:
+        if child.tag not in ("ul", "ol"):
+            last = child[-1].tail if len(child) else child.text
+            found += [" " * (child.text or "")[:1].isspace(), child, " " * (last or "")[-1:].isspace()]
+        found.append(child.tail or "")
+    return found
+
+
+def grid(table: Element) -> tuple[str, list[list[Element]]]:
+    """A table's alignments, and its rows filled out to one length."""
+    count = max(map(len, table))
+    empty = Element("td")
+    return table.get("align", "").ljust(count, "l")[:count], [[*row, *[empty] * (count - len(row))] for row in table]
