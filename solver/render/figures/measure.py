@@ -72,8 +72,8 @@ def cut(word: str, limit: float, measure: Measure = ems) -> Iterator[str]:
     yield word[start:]
 
 
-def wrap(text: str, limit: float, measure: Measure = ems) -> list[str]:
-    """Lines within `limit`, broken at spaces, and inside a word only if it is wider than a line."""
+def wrap(text: str, limit: float, measure: Measure = ems, *, whole_words: bool = False) -> list[str]:
+    """Lines broken at spaces. A word wider than `limit` is cut, unless words must stay whole."""
     if measure(text) <= limit:
         return [text]
     lines: list[str] = []
@@ -81,5 +81,5 @@ def wrap(text: str, limit: float, measure: Measure = ems) -> list[str]:
         if lines and measure(f"{lines[-1]} {word}") <= limit:
             lines[-1] += f" {word}"
         else:
-            lines += cut(word, limit, measure)
+            lines += [word] if whole_words else cut(word, limit, measure)
     return lines

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from solver.render.figures.measure import BOLD, cut, ems
-from solver.render.formats.linear import SLASH, slashed
+from solver.render.formats.linear import SLASH, TALL_BRACKETS, TIMES, slashed
 from solver.render.formats.printer import core, flat, is_tall, kind
 from solver.render.maths import Atom, Bold, Fenced, Large, Math, Over, Radical, Row, Script
 
@@ -65,7 +65,7 @@ def _at_term(before: Math, item: Math) -> bool:
 
 
 def _at_factor(before: Math, item: Math) -> bool:
-    return kind(item) == "operator" or kind(before) == "space"
+    return kind(item) == "operator" or (kind(before) == "space" and kind(item) != "punctuation")
 
 
 _PLACES = (_at_relation, _at_term, _at_factor)
@@ -102,23 +102,24 @@ def _opened(items: list[Math], widest: Math, limit: float, ruler: Ruler) -> list
         case Over() as over:
             return slashed(Row(items), lambda other: other is over)
         case Fenced(body, brackets):
-            opening, closing = "⟮⟯" if brackets == "()" and is_tall(body) else brackets
-            inner = [Atom("punctuation", opening), body, Atom("punctuation", closing)]
+            pair = TALL_BRACKETS if brackets == "()" and is_tall(body) else brackets
+            inner = [Atom("punctuation", pair[0]), body, Atom("punctuation", pair[1])]
         case Radical(body):
             inner = [Script(Fenced(body), above=_HALF)]
         case Script(Atom("variable", "e"), None, above) if above is not None:
             inner = [Atom("function", "exp"), Fenced(above)]
         case Script(Fenced(body, brackets), below, above):
-            opening, closing = brackets
-            inner = [Atom("punctuation", opening), body, Script(Atom("punctuation", closing), below, above)]
+            inner = [Atom("punctuation", brackets[0]), body, Script(Atom("punctuation", brackets[1]), below, above)]
         case Atom("text", text) if " " in text.strip():
             inner = [part for word in text.split(" ") for part in (Atom("text", word), Atom("space", " "))][:-1]
         case Atom(atom_kind, text) if len(text) > 1 and ruler(widest) > limit:
             inner = [Atom(atom_kind, part) for part in cut(text, ems(text) * limit / ruler(widest) / 3)]
         case _:
             return None
-    replacement = flat(Bold(Row(inner)) if isinstance(widest, Bold) else Row(inner))
     position = next(index for index, item in enumerate(items) if item is widest)
+    if position and isinstance(core(items[position - 1]), Over):
+        inner.insert(0, TIMES)
+    replacement = flat(Bold(Row(inner)) if isinstance(widest, Bold) else Row(inner))
     return [*items[:position], *replacement, *items[position + 1 :]]
 
 
@@ -132,7 +133,20 @@ def _filled(stretches: Sequence[Row], limit: float, ruler: Ruler) -> list[Row]:
             used = 0
         lines[-1] += stretch.items
         used += size
-    return [Row(line) for line in lines]
+    return [_mended(line) for line in lines]
+
+
+def _mended(items: Sequence[Math]) -> Row:
+    """`items` with the parts of a label or number that stayed together made one again."""
+    mended: list[Math] = []
+    for item in items:
+        match [core(each) for each in (*mended[-1:], item)]:
+            case [Atom("text", start), Atom("text" | "space", end)] | [Atom("number", start), Atom("number", end)]:
+                whole = Atom("number" if kind(item) == "number" else "text", start + end)
+                mended[-1] = Bold(whole) if isinstance(item, Bold) else whole
+            case _:
+                mended.append(item)
+    return Row(mended)
 
 
 def broken(math: Math, limit: float, ruler: Ruler = width) -> Broken:

@@ -8,7 +8,8 @@ from solver.render.formats.printer import Dialect, core, flat, kind
 from solver.render.maths import Atom, Bold, Fenced, Large, Math, Over, Radical, Row, Script
 
 SLASH = Atom("punctuation", "/")
-_TIMES = Atom("operator", "·")
+TIMES = Atom("operator", "·")
+TALL_BRACKETS = "⟮⟯"  # the halves of a pair around fractions, once a line break parts them
 _SPACE = Atom("space", " ")
 _VALUES = ("", "number", "variable", "function", "text")
 
@@ -29,10 +30,10 @@ def slashed(math: Math, chosen: Callable[[Over], bool] = lambda _: True) -> list
         if result and kind(result[-1]) == "function":
             quotient = Fenced(quotient)
         elif result and kind(result[-1]) in _VALUES and not isinstance(core(result[-1]), Large):
-            result.append(_TIMES)
+            result.append(TIMES)
         result += flat(quotient if item is over else Bold(quotient))
         if position + 1 < len(items) and kind(items[position + 1]) in _VALUES:
-            result.append(_TIMES)
+            result.append(TIMES)
     return result
 
 
@@ -87,7 +88,7 @@ def _explicit(math: Math, in_name: bool = False) -> Math:
             elif kind(before) == "function" and kind(item) in ("number", "variable"):
                 item = Fenced(item)
             else:
-                result.append(_SPACE if kind(before) in ("function", "text") or kind(item) == "text" else _TIMES)
+                result.append(_SPACE if kind(before) in ("function", "text") or kind(item) == "text" else TIMES)
         result.append(item)
     return Row(result)
 
@@ -111,6 +112,8 @@ def _as_in_name(atom: Atom) -> Atom:
 def _atom(atom: Atom, _bold: bool) -> str:
     if atom.kind in ("operator", "relation"):
         return f" {atom.text} "
+    if atom.kind == "punctuation" and atom.text in TALL_BRACKETS:
+        return "()"[TALL_BRACKETS.index(atom.text)]
     return f"{atom.text} " if atom.kind == "punctuation" and atom.text in ",;" else printable(atom.text)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from html import escape as xml_escape
 from itertools import groupby
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
@@ -120,10 +121,8 @@ class MarkdownWriter(Writer):
     def figure(self, figure: Figure) -> str:
         if self.stem is None:
             return ""
-        from solver.render.formats.pictures import svgs
-
         links = []
-        for picture in svgs(figure, self.load("svg")):
+        for picture in self.pictures(figure, self.load("svg"), xml_escape):
             name = f"{self.stem}-{len(self.companions) + 1}.svg"
             self.companions[name] = picture.encode()
             links.append(quote(name, safe=""))

@@ -28,12 +28,12 @@ class TextWriter(Writer):
         return plain_math(math)
 
     def paragraph(self, element: Element) -> str:
-        return str(self.macros.paragraph(wrap(self.line(element), _PROSE, cells)))
+        return str(self.macros.paragraph(wrap(self.line(element), _PROSE, cells, whole_words=True)))
 
     def items(self, element: Element, depth: int = 1) -> str:
         entries = [
             (
-                wrap(self.line(item), max(_PROSE - 4 * depth, _PROSE // 2), cells),
+                wrap(self.line(item), max(_PROSE - 4 * depth, _PROSE // 2), cells, whole_words=True),
                 "".join(self.items(child, depth + 1) for child in item if child.tag in ("ul", "ol")).strip("\n"),
             )
             for item in element

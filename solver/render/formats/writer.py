@@ -4,7 +4,7 @@ A format's template is a set of macros, one for each tag. They receive text that
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 from xml.etree.ElementTree import Element
@@ -106,6 +106,18 @@ class Writer:
             for item in element
         ]
         return str(self.macros.items(entries, element.tag == "ol")) if entries else ""
+
+    def pictures(self, figure: Figure, macros: Any, escape: Callable[[str], str]) -> list[str]:
+        """The panels of `figure`, each drawn by the macro `drawing`."""
+        from solver.render.figures.layout import draw
+
+        return [
+            macros.drawing(
+                drawing._replace(labels=[label._replace(text=escape(label.text)) for label in drawing.labels]),
+                escape(printable(figure.description)),
+            )
+            for drawing in draw(figure, self.document.decimal_mark)
+        ]
 
     def referent(self, element: Element) -> Any:
         return self.document.objects[int(element.attrib["ref"])]

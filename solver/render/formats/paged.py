@@ -1,0 +1,147 @@
+"""What the formats with pages share: nothing may pass the margin."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+from xml.etree.ElementTree import Element
+
+from solver.render.document import Document, Figure
+from solver.render.figures.measure import BOLD, cut, ems, printable
+from solver.render.formats.breaking import broken, goes_on, pieces, width
+from solver.render.formats.fitting import LINE, Need, fit_listing, fit_table
+from solver.render.formats.linear import level
+from solver.render.formats.printer import Dialect, kind
+from solver.render.formats.writer import Writer, grid, runs, squeezed
+from solver.render.maths import Math, Row
+
+_GAP = 1.1  # between columns, in em
+_LONGEST_UNBROKEN = 13.0  # a wider word or formula may be broken to fit a cell
+_LONGEST_UNWRAPPED = 9.0  # a narrower cell stays on one line
+_WRITING_ROOM = 6.0
+_ROWS_KEPT_TOGETHER = 16
+# The part of a line that each block leaves for what it holds.
+_SHARES = {"title": 0.5, "h": 0.6, "answer": 0.93, "ul": 0.93, "ol": 0.93}
+
+
+class Column(NamedTuple):
+    align: str
+    width: float  # in em of the table's type
+    wraps: bool
+
+
+class Grid(NamedTuple):
+    """A table, or as many of its columns as fit a line."""
+
+    columns: list[Column]
+    header: list[str]
+    rows: list[tuple[list[str], bool]]  # the cells, and whether a rule stands above them
+    scale: float
+    roomy: bool  # to be written in
+    short: bool  # enough to stay on one page
+
+
+class PagedWriter(Writer):
+    dialect: Dialect
+    soft_break: ClassVar[str]  # lets a line end inside a word
+    inline_limit: ClassVar[float] = _LONGEST_UNBROKEN
+
+    def __init__(self, document: Document, overrides: Path | None, stem: str | None = None) -> None:
+        super().__init__(document, overrides, stem)
+        self.room = LINE
+
+    @contextmanager
+    def within(self, room: float) -> Iterator[None]:
+        outer, self.room = self.room, room
+        yield
+        self.room = outer
+
+    def block(self, element: Element) -> str:
+        with self.within(self.room * _SHARES.get(element.tag, 1)):
+            return super().block(element)
+
+    def text(self, text: str) -> str:
+        text = printable(text)
+        if len(text) <= self.room / 2:
+            return self.escape(text)
+        stretches = [""]
+        for position, word in enumerate(text.split(" ")):
+            is_long = ems(word) * BOLD > max(self.room, _LONGEST_UNBROKEN) or ems(word) > self.room
+            first, *rest = cut(word, 3) if is_long else [word]
+            stretches[-1] += " " * bool(position) + first
+            stretches += rest
+        return self.soft_break.join(map(self.escape, stretches))
+
+    def spell(self, row: Row) -> str:
+        """A stretch of a formula. A sign that opens it is spaced as though something stood before."""
+        is_sequel = row.items and kind(row.items[0]) in ("operator", "relation")
+        return self.dialect.spell(Row([Row([]), *row.items]) if is_sequel else row)
+
+    def math(self, math: Math) -> str:
+        limit = min(self.room, self.inline_limit)
+        return str(self.macros.math([self.spell(piece) for piece in pieces(level(math), limit)]))
+
+    def equation(self, math: Math) -> str:
+        head, lines = broken(math, self.room - 1.5)
+        spelled = [(self.spell(line), number > 0 and goes_on(line)) for number, line in enumerate(lines)]
+        return str(self.macros.equation(head and self.spell(head), spelled))
+
+    def listing(self, lines: Sequence[str]) -> str:
+        scale, folded = fit_listing(lines)
+        return str(self.macros.listing([self.verbatim(line) for line in folded], scale))
+
+    def verbatim(self, line: str) -> str:
+        return self.escape(line)
+
+    def figure(self, figure: Figure) -> str:
+        return str(self.macros.figure(self.pictures(figure, self.macros, self.escape), self.text(figure.caption)))
+
+    def table(self, element: Element) -> str:
+        aligns, rows = grid(element)
+        roomy = bool(element.get("room"))
+        needs = [self._column_need(header, body, roomy) for header, *body in zip(*rows, strict=True)]
+        written = []
+        for numbers, widths, scale in fit_table(needs, self.room, _GAP):
+            columns = [
+                Column(aligns[number], round(share + 0.005, 2), share < needs[number].natural - 0.01)
+                for number, share in zip(numbers, widths, strict=True)
+            ]
+            cells = []
+            for number, column in zip(numbers, columns, strict=True):
+                with self.within(column.width):
+                    cells.append([self.line(row[number], bold=row is rows[0]) for row in rows])
+            header, *body = map(list, zip(*cells, strict=True))
+            rules = [bool(row.get("rule")) and position > 0 for position, row in enumerate(element[1:])]
+            depth = max(needs[number].natural / column.width for number, column in zip(numbers, columns, strict=True))
+            short = len(rows) * (depth if depth > 2 else 1) <= _ROWS_KEPT_TOGETHER
+            table = Grid(columns, header, list(zip(body, rules, strict=True)), scale, roomy, short)
+            written.append(self.macros.table(table).strip("\n"))
+        return "\n\n".join(written)
+
+    def _column_need(self, header: Element, body: list[Element], roomy: bool) -> Need:
+        unlike = {cell if len(cell) else cell.text: cell for cell in body}.values()
+        needs = [self._need(cell, 1) for cell in unlike]
+        natural = max((need.natural for need in needs), default=0)
+        if roomy and any(need.natural == 0 for need in needs):
+            natural = max(natural, _WRITING_ROOM)
+        heading = self._need(header, BOLD)
+        least = max(1, heading.least, min(natural, _LONGEST_UNWRAPPED), *(need.least for need in needs))
+        least = min(least, _LONGEST_UNBROKEN * BOLD)
+        return Need(max(natural, heading.natural, least), least)
+
+    def _need(self, element: Element, weight: float) -> Need:
+        natural = least = 0.0
+        for run in runs(element):
+            if isinstance(run, str):
+                text = printable(squeezed(run))
+                whole, part = ems(text) * weight, max(map(ems, text.split(" "))) * weight
+            elif run.tag == "math":
+                math = level(self.referent(run))
+                whole = width(math) * weight
+                part = max(map(width, pieces(math, _LONGEST_UNBROKEN))) * weight
+            elif run.tag == "blank":
+                whole = part = int(run.get("width", 10)) / 2
+            else:
+                whole, part = self._need(run, BOLD)
+            natural, least = natural + whole, max(least, part)
+        return Need(natural, least)

@@ -1,0 +1,117 @@
+"""PDF, set by Typst."""
+
+import re
+from functools import cache
+from typing import Final
+
+import typst
+
+from solver.errors import SolverError
+from solver.render.document import Figure
+from solver.render.figures.measure import printable
+from solver.render.formats.fonts import describe, font_for
+from solver.render.formats.paged import PagedWriter
+from solver.render.formats.printer import Dialect, is_italic, is_operator_name
+from solver.render.formats.writer import Written
+from solver.render.maths import Atom
+
+# PDF/A forbids the empty box that would stand for a missing glyph. It also demands a date, so a fixed one is given.
+_STANDARD: Final = "a-2b"
+_MISSING = re.compile(r"the text `?\"(.+)\"`? could not be displayed", re.DOTALL)
+
+_SYMBOLS = {"·": "dot.op", "⟮": "tall(paren.l)", "⟯": "tall(paren.r)", "′": "prime", "|": "bar.v"}
+_BRACKETS = {"()": ("paren.l", "paren.r"), "{}": ("brace.l", "brace.r"), "||": ("bar.v", "bar.v")}
+
+
+def _string(text: str) -> str:
+    """Typst neither reads markup in a string nor changes its quotes and dashes."""
+    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _atom(atom: Atom, bold: bool) -> str:
+    kind, text = atom
+    if kind == "text":
+        return f"word({_string(text)}, bold: #true)" if bold else f"word({_string(text)})"
+    if kind == "space":
+        return "space"
+    if kind == "relation" and text == "|":
+        return "divides"
+    if is_operator_name(atom):
+        return text
+    if is_italic(atom) and len(text) == 1 and text.isalpha():
+        spelled = text
+    elif kind in ("number", "function", "variable"):
+        spelled = f"upright({_string(text)})" if kind != "number" else f"#{_string(text)}"
+    else:
+        symbol = _SYMBOLS.get(text) or " ".join(f"\\u{{{ord(character):x}}}" for character in text)
+        return f'class("normal", {symbol})' if kind == "sign" or text in ("/", "#", "|") else symbol
+    return f"bold({spelled})" if bold else spelled
+
+
+def _script(base: str, below: str | None, above: str | None) -> str:
+    return f"attach({base}{'' if below is None else f', br: {below}'}{'' if above is None else f', tr: {above}'})"
+
+
+def _fenced(body: str, brackets: str, tall: bool) -> str:
+    opening, closing = _BRACKETS[brackets]
+    spelled = f'class("opening", {opening}) {body} class("closing", {closing})'
+    return f"lr({spelled})" if tall else spelled
+
+
+_DIALECT = Dialect(
+    atom=_atom,
+    row=lambda items: " ".join(items) or "nothing",
+    over="frac({}, {})".format,
+    script=_script,
+    radical="sqrt({})".format,
+    fenced=_fenced,
+    large="attach({}, b: {})".format,
+)
+
+
+@cache
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts), ignore_system_fonts=True)
+
+
+def _typeset(source: str) -> tuple[bytes, typst.Compiler]:
+    """The PDF and the compiler that had its glyphs. The system's fonts are searched only if Typst's own fall short."""
+    for system_fonts in (False, True):
+        compiler = _compiler(system_fonts)
+        try:
+            content = compiler.compile(source.encode(), format="pdf", pdf_standards=[_STANDARD], timestamp=0)
+        except typst.TypstError as error:
+            missing = _MISSING.search(error.message)
+            if missing is None:
+                raise
+        else:
+            assert isinstance(content, bytes)
+            return content, compiler
+    assert missing is not None
+    character = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), missing[1])[0]
+    raise SolverError(
+        f'No installed font has the character "{character}" ({describe(character)}). '
+        f"Install one that does, such as {font_for(character)}, or write HTML or Markdown instead."
+    )
+
+
+class PdfWriter(PagedWriter):
+    template = "typ"
+    dialect = _DIALECT
+    soft_break = "#box()"
+
+    def escape(self, text: str) -> str:
+        return text and f"#{_string(text)}"
+
+    def write(self) -> Written:
+        return Written(_typeset(self.source())[0], {})
+
+    def images(self, figure: Figure) -> list[bytes]:
+        """The panels of `figure` as PNG."""
+        images = []
+        for picture in self.pictures(figure, self.macros, self.escape):
+            source = self.macros.alone(picture)
+            image = _typeset(source)[1].compile(source.encode(), format="png", ppi=300)
+            assert isinstance(image, bytes)
+            images.append(image)
+        return images
