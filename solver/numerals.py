@@ -12,7 +12,12 @@ MAX_EXPONENT = 300
 # Sums, products and halves of decimals are exact in this context.
 LOSSLESS = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
-_NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE]([-+−]?[0-9]+))?")
+_NUMBER = re.compile(r"[-+−]?([0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE]([-+−]?[0-9]+))?")
+
+
+def is_number(text: str) -> bool:
+    """Whether `text` has the form of a number, however long."""
+    return _NUMBER.fullmatch(text) is not None
 
 
 def read_decimal(text: str) -> Decimal | None:

@@ -1,0 +1,95 @@
+"""Every cell of a source as a code for its text, so that later work is done once per distinct text."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count, islice
+from typing import Any
+
+import numpy as np
+
+from solver.spelling import tidy
+from solver.tables.limits import MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, too_long, too_wide
+from solver.tables.model import Integers
+
+EMPTY = 0
+
+_CHUNK_ROWS = 256  # few enough to stay in the processor's cache
+_MAX_WRITTEN_ROWS = 2 * MAX_ROWS + SPARE_ROWS  # a file may be double-spaced
+_MAX_WRITTEN_COLUMNS = 16_384  # Excel may write a separator for every column that it has
+
+
+class SheetNumber(str):
+    """The text of a cell that held a number, not a text."""
+
+
+class SheetDate(str):
+    """The text of a cell that held a date or a time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Rows as they are written: of any length, with titles, notes and empty rows among them."""
+
+    name: str  # the source, for messages
+    unit: str  # what `lines` counts: "line" or "row"
+    texts: Sequence[str]
+    codes: Integers  # a position in `texts` for each cell, row after row
+    widths: Integers
+    lines: Integers
+
+    @cached_property
+    def starts(self) -> Integers:
+        return np.cumsum(self.widths) - self.widths
+
+    @cached_property
+    def filled(self) -> Integers:
+        """How many cells of each row are not empty."""
+        ends = np.cumsum(self.widths)
+        return self.widths - np.diff(np.searchsorted(np.flatnonzero(self.codes == EMPTY), ends), prepend=0)
+
+    def column(self, position: int, rows: Integers) -> Integers:
+        codes = self.codes.take(self.starts[rows] + position, mode="clip")
+        codes[self.widths[rows] <= position] = EMPTY
+        return codes
+
+    def block(self, rows: Integers, width: int) -> Integers:
+        """A few rows as a rectangle."""
+        positions = np.arange(width)
+        codes = self.codes.take(self.starts[rows, None] + positions, mode="clip")
+        return np.where(positions < self.widths[rows, None], codes, EMPTY)
+
+    def row(self, row: int) -> list[str]:
+        start = self.starts[row]
+        return [self.texts[code] for code in self.codes[start : start + self.widths[row]].tolist()]
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {self.unit} {self.lines[row]}"
+
+
+def encode(
+    rows: Iterable[Sequence[Hashable]], name: str, unit: str, spell: Callable[[Any], str] = tidy, first: int = 1
+) -> Cells:
+    """`spell` gives the text of a cell, and is called once for each distinct one."""
+    seen: defaultdict[Hashable, int] = defaultdict(count().__next__)
+    chunks = [np.empty(0, np.int32)]
+    widths: list[int] = []
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, _CHUNK_ROWS)):
+        lengths = list(map(len, chunk))
+        widths += lengths
+        if max(lengths) > max(_MAX_WRITTEN_COLUMNS, MAX_COLUMNS):
+            raise too_wide(name)
+        if len(widths) > _MAX_WRITTEN_ROWS:
+            raise too_long(name)
+        chunks.append(np.fromiter(map(seen.__getitem__, chain.from_iterable(chunk)), np.int32, sum(lengths)))
+    texts = ["", *map(spell, seen)]
+    seen.clear()
+    # Cells that are spelt alike share the first one's code. A number or a date stays apart from a text.
+    earliest: dict[Hashable, int] = {}
+    keys = (text if type(text) is str else (type(text), text) for text in texts)
+    merged = np.fromiter(map(earliest.setdefault, keys, count()), np.int32, len(texts))[1:]
+    for chunk_codes in chunks:
+        chunk_codes[:] = merged[chunk_codes]
+    return Cells(name, unit, texts, np.concatenate(chunks), np.array(widths, np.int64), np.arange(len(widths)) + first)

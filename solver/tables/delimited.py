@@ -1,0 +1,137 @@
+"""Text whose cells are parted by a separator or aligned with spaces."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+
+from solver.errors import SolverError
+from solver.spelling import tidy, unquote
+from solver.tables.cells import Cells, encode
+from solver.tables.limits import MAX_ROWS, SPARE_ROWS, too_long
+
+_ALIGNED = "  "
+_SEPARATORS = ("\t", ";", "|", ",", _ALIGNED, " ")  # the likelier first, where several fit equally well
+_SAMPLE_LINES = 300
+_SAMPLE_SIZE = 500_000
+_BLOCK_SIZE = 2**16
+_LONGEST_LINE = 2**22
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_GAP = re.compile(r"\s{2,}|\t")
+_RULE = re.compile(r"(?=.*[-=_─═]{3})[-=_─═+:|┼\s]+")
+
+
+def read_delimited(text: str, name: str, separator: str | None = None) -> Cells:
+    first = 1
+    if hint := _EXCEL_HINT.match(text):
+        separator, text, first = hint[1], text[hint.end() :], 2
+    if text.count("\n") > MAX_ROWS + SPARE_ROWS:
+        written = (line for line in islice(lines_of(text, name), 3 * MAX_ROWS) if line.strip(",;\t \n"))
+        if next(islice(written, MAX_ROWS + SPARE_ROWS, None), None):
+            raise too_long(name)
+    separator = separator or _find_separator(text)
+    broken: set[str] = set()
+
+    def spell(cell: str) -> str:
+        if "\n" in cell:
+            broken.add(cell)
+        return tidy(cell)
+
+    try:
+        cells = encode(_split(lines_of(text, name), separator), name, "line", spell, first)
+    except (csv.Error, ValueError):
+        _row_starts(text, name, separator, first)
+        raise SolverError(f"{name} cannot be split into cells. Save it as CSV again.") from None
+    return replace(cells, lines=np.array(_row_starts(text, name, separator, first))) if broken else cells
+
+
+def lines_of(text: str, name: str) -> Iterator[str]:
+    """The lines with their ends, without a second copy of the whole text."""
+
+    def blocks() -> Iterator[io.StringIO]:
+        start = 0
+        while start < len(text):
+            end = text.find("\n", start + _BLOCK_SIZE) + 1 or len(text)
+            if end - start > _LONGEST_LINE:
+                line = text.count("\n", 0, start + _BLOCK_SIZE) + 1
+                raise SolverError(f"{name}, line {line} has millions of characters. Put each row on a line of its own.")
+            yield io.StringIO(text[start:end])
+            start = end
+
+    return chain.from_iterable(blocks())
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator in (_ALIGNED, " ", "|"):
+        lines = map(str.strip, lines)
+        lines = ("" if _RULE.fullmatch(line) else line for line in lines)
+    if separator == _ALIGNED:
+        return _split_aligned(lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _split_aligned(lines: Iterable[str]) -> Iterator[list[str]]:
+    width = 0
+    for line in lines:
+        cells = [unquote(cell) for cell in _GAP.split(line)] if line else []
+        # A column's longest word is often followed by one space only.
+        if 1 < len(cells) < width == len(line.split()):
+            cells = line.split()
+        width = len(cells) or width
+        yield cells
+
+
+def _row_starts(text: str, name: str, separator: str, first: int) -> list[int]:
+    """The line that each row starts on, where cells span lines. A stray quote must not swallow rows."""
+    starts = [first]
+    try:
+        reader = csv.reader(lines_of(text, name), delimiter=separator, skipinitialspace=True, strict=True)
+        starts.extend(first + reader.line_num for _ in reader)
+    except (csv.Error, ValueError) as error:
+        if "limit" in str(error):
+            cause = f"a cell is longer than {csv.field_size_limit():,} characters, or its double quote is never closed"
+        else:
+            cause = "a double quote opens a cell and does not close it"
+        raise SolverError(f"{name}, line {starts[-1]}: {cause}. Correct that cell.") from None
+    return starts[:-1]
+
+
+def _find_separator(text: str) -> str:
+    """The separator that parts the longest stretch of lines steadily."""
+    sample = list(islice(io.StringIO(text[:_SAMPLE_SIZE]), _SAMPLE_LINES))
+    start = "".join(sample)
+    present = [separator for separator in _SEPARATORS if separator in start or separator == _ALIGNED]
+    fits = {separator: _fit(sample, separator) for separator in present}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best][0] > 1 or (fits[best][0] and not best.isspace()) else "\t"
+
+
+def _fit(sample: list[str], separator: str) -> tuple[int, bool]:
+    """The length of the best stretch, and whether it is beyond doubt."""
+    stretches: list[list[int]] = [[]]
+    apart = False
+    with suppress(csv.Error):  # the reading proper reports it
+        for row in _split(sample, separator):
+            if not row:
+                apart = True
+                continue
+            punctuated = separator in (_ALIGNED, " ") and all(cell.endswith((",", ";")) for cell in row[:-1])
+            last = stretches[-1][-1:]
+            if len(row) < 2 or punctuated or ((apart or separator == " ") and last != [len(row)]):
+                stretches.append([])
+            if len(row) > 1 and not punctuated:
+                stretches[-1].append(len(row))
+            apart = False
+    best = (0, False)
+    for widths in filter(None, stretches):
+        steady = max(Counter(widths).values())
+        length = len(widths) if steady * 2 >= len(widths) else steady
+        best = max(best, (length, steady == len(widths) or not separator.isspace()))
+    return best

@@ -1,0 +1,124 @@
+"""Objects to classify, as people type them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from solver.errors import SolverError
+from solver.numerals import read_decimal
+from solver.options.parsers import Pairs, assignments
+from solver.spelling import find, quote, split_list, split_outside, suggest, tidy, unquote
+from solver.tables.categories import Spellings
+from solver.tables.grid import BLANKS
+from solver.tables.model import MISSING, Categorical, Column, Numeric, Table
+from solver.tables.numeric import bin_of, ungrouped
+
+_VALUES_LISTED = 8
+
+
+def pairs(query: str | Pairs, attribute_names: Sequence[str]) -> Pairs:
+    """The names and values of `A=a, B=b`. A name is spelt as in `attribute_names` if it is one of them."""
+    typed = (
+        [_pair(item, attribute_names) for item in _items(query, attribute_names)] if isinstance(query, str) else query
+    )
+    found = tuple((find(name, attribute_names) or tidy(name), tidy(value)) for name, value in typed)
+    seen = set()
+    for name, _ in found:
+        if name in seen:
+            raise SolverError(f'--query: "{name}" is given twice. Give it once, or make a --query for each object.')
+        seen.add(name)
+    return found
+
+
+def _items(query: str, names: Sequence[str]) -> list[str]:
+    """The `A=a` items. A heading that holds a comma, such as `T, °C`, is put together again."""
+    for name in names:
+        if "," in name and '"' not in query:
+            query = query.replace(f"{name} =", f"{name}=").replace(f"{name}=", f"{quote(name)}=")
+            break
+    return assignments(query)
+
+
+def _pair(item: str, names: Sequence[str]) -> tuple[str, str]:
+    pieces = split_outside(item, "=")
+    splits = [(unquote("=".join(pieces[:n])), unquote("=".join(pieces[n:]))) for n in range(1, len(pieces))]
+    if not splits or not pieces[0].strip():
+        example = ", ".join(f"{name}=…" for name in names[:2]) or "A=a, B=b"
+        raise SolverError(f'--query: "{item}" does not say which attribute has which value. Write it as "{example}".')
+    return next((split for split in reversed(splits) if find(split[0], names)), splits[0])
+
+
+def read_query(training: Table, query: str | Pairs) -> Table:
+    """One row to classify. What the query leaves out is missing."""
+    names = list(training.columns)
+    given = dict(_bare(training, query) or pairs(query, [*names, training.target.name]))
+    if training.target.name in given and given.pop(training.target.name) not in BLANKS:
+        raise SolverError(f'--query: "{training.target.name}" is the class, which is to be found. Leave it out.')
+    for name in given:
+        if name not in training.columns:
+            raise SolverError(f'--query: there is no attribute "{name}". {suggest(name, names)}')
+    if not given:
+        raise SolverError(f'--query is empty. Write it as "{names[0]}=…".')
+    attributes = tuple(_cell(column, given.get(column.name, "")) for column in training.attributes)
+    return Table(attributes, replace(training.target, codes=np.array([MISSING])), np.array([1]), np.array([0]))
+
+
+def _bare(training: Table, query: str | Pairs) -> Pairs:
+    """Values without names: one for each attribute in order, or each one a value of a single attribute."""
+    if not isinstance(query, str):
+        return ()
+    values, columns = [tidy(unquote(item)) for item in split_list(query)], training.attributes
+    if len(values) == len(columns) and all(map(_accepts, columns, values)):
+        return tuple(zip(training.columns, values, strict=True))
+    owners = [[column.name for column in columns if _accepts(column, value)] for value in values]
+    if all(len(found) == 1 for found in owners) and len({found[0] for found in owners}) == len(values):
+        return tuple((found[0], value) for found, value in zip(owners, values, strict=True))
+    # With no name anywhere, the order is all there is to go by, and the value at fault gets its own message.
+    in_order = len(values) == len(columns) and "=" not in query
+    return tuple(zip(training.columns, values, strict=True)) if in_order else ()
+
+
+def _number(text: str) -> Decimal | None:
+    return read_decimal(ungrouped(text) or "")
+
+
+def _code(column: Categorical, text: str) -> int | None:
+    if text in BLANKS:
+        return MISSING
+    if column.cuts and text not in column.code_of and (number := _number(text)) is not None:
+        return bin_of(number, column.cuts)
+    signs = text.replace(">=", "≥").replace("<=", "≤")
+    spellings = (text, signs, text.replace("-", "–"), text.replace("≥", ">=").replace("≤", "<="))
+    value = Spellings(column.values).find(text) or next(filter(None, (find(s, column.values) for s in spellings)), None)
+    return None if value is None else column.code_of[value]
+
+
+def _accepts(column: Column, text: str) -> bool:
+    if isinstance(column, Numeric):
+        return text in BLANKS or ungrouped(text) is not None
+    return _code(column, text) is not None
+
+
+def _cell(column: Column, text: str) -> Column:
+    if isinstance(column, Categorical):
+        return replace(column, codes=np.array([known_code(column, text, "--query")]))
+    if text in BLANKS:
+        return Numeric(column.name, np.array([MISSING]), [])
+    if (number := _number(text)) is None:
+        raise SolverError(f'--query: "{column.name}" is numeric, and "{text}" is no number. Write the number alone.')
+    return Numeric(column.name, np.array([0]), [number])
+
+
+def known_code(column: Categorical, text: str, place: str) -> int:
+    """The code of a query's value, which must be one that the training rows or a declaration list."""
+    if (code := _code(column, text)) is not None:
+        return code
+    listed = [*column.values, text] if len(column.values) <= _VALUES_LISTED else ["…", text]
+    way_out = f'If it is a value that no row has, declare it: --values "{column.name}={",".join(listed)}".'
+    if column.cuts:
+        way_out = "A number will do as well."
+    elif ungrouped(text) and all(map(ungrouped, column.values)):
+        way_out += f' To read the column as numbers, add --numeric "{column.name}".'
+    raise SolverError(f'{place}: "{column.name}" has no value "{text}". {suggest(text, column.values)} {way_out}')
