@@ -1,0 +1,1 @@
+"""Exact numbers: SymPy values, with a unique form for sums of logarithms."""

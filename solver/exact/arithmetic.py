@@ -1,0 +1,88 @@
+"""Exact arithmetic. It stays with rationals and sums of logarithms where it can, and else leaves the work to SymPy."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+import sympy
+from sympy import Expr, Rational, S
+
+from solver.exact.logs import LogQuotient, LogSum, collect, logarithm
+
+Exact: TypeAlias = "Expr | LogSum | LogQuotient"
+
+
+def rational(number: int | Fraction | Decimal) -> Rational:
+    return sympy.Integer(number) if isinstance(number, int) else Rational(*number.as_integer_ratio())
+
+
+def expression(value: Exact) -> Expr:
+    if isinstance(value, LogQuotient):
+        return expression(value.numerator) / expression(value.denominator)
+    return value.expression() if isinstance(value, LogSum) else value
+
+
+def add(*terms: Exact) -> Exact:
+    sums = [term for term in terms if isinstance(term, LogSum)]
+    constant = sum((term for term in terms if isinstance(term, Rational)), S.Zero)
+    if not all(isinstance(term, Rational | LogSum) for term in terms) or len({term.base for term in sums}) > 1:
+        return sympy.Add(*map(expression, terms))
+    if not sums:
+        return constant
+    multiples = (multiple for term in sums for multiple in term.multiples)
+    return collect(sums[0].base, sum((term.constant for term in sums), constant), multiples)
+
+
+def multiply(*factors: Exact) -> Exact:
+    rationals = [factor for factor in factors if isinstance(factor, Rational)]
+    rest = [factor for factor in factors if not isinstance(factor, Rational)]
+    coefficient = Rational(math.prod(each.p for each in rationals), math.prod(each.q for each in rationals))
+    if not rest:
+        return coefficient
+    if len(rest) == 1 and isinstance(rest[0], LogSum):
+        return rest[0].scaled(coefficient)
+    return sympy.Mul(coefficient, *map(expression, rest))
+
+
+def negate(value: Exact) -> Exact:
+    return multiply(S.NegativeOne, value)
+
+
+def divide(numerator: Exact, denominator: Exact) -> "Exact | None":
+    if denominator is S.Zero:
+        return None
+    if numerator is S.Zero:
+        return numerator
+    if isinstance(denominator, Rational):
+        return multiply(numerator, Rational(denominator.q, denominator.p))
+    if isinstance(denominator, LogSum) and isinstance(numerator, LogSum | Rational):
+        return _divide_logs(numerator, denominator)
+    top, bottom = expression(numerator), expression(denominator)
+    # As 1/(1 + b/a), a share a/(a + b) loses the factors that its terms have in common.
+    return 1 / sympy.Add(*(term / top for term in sympy.Add.make_args(bottom)))
+
+
+def _divide_logs(numerator: LogSum | Rational, denominator: LogSum) -> Exact:
+    if isinstance(numerator, LogSum):
+        factor = numerator.multiples[0][1] / denominator.multiples[0][1]
+        if denominator.scaled(factor) == numerator:
+            return factor
+    return LogQuotient(numerator, denominator)
+
+
+def power(base: Exact, exponent: Rational) -> Exact:
+    return expression(base) ** exponent
+
+
+def log(value: Exact, base: Expr) -> "Exact | None":
+    if isinstance(value, Rational):
+        return logarithm(value, base) if value.p > 0 else None
+    factors: Sequence[Expr] = sympy.Mul.make_args(expression(value))
+    return add(*(_log_of_power(factor, base) for factor in factors))
+
+
+def _log_of_power(factor: Expr, base: Expr) -> Exact:
+    number, exponent = factor.as_base_exp()
+    return multiply(exponent, logarithm(number, base) if isinstance(number, Rational) else sympy.log(number, base))

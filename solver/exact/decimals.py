@@ -1,0 +1,69 @@
+"""Decimals of exact numbers. Rounding is half up, as teachers do it; Python and SymPy round 1/16 to 0.062."""
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+import mpmath
+from sympy import Rational
+
+from solver.exact.arithmetic import Exact, expression
+from solver.exact.logs import LogQuotient, LogSum
+from solver.numerals import LOSSLESS
+
+SMALL = Decimal("0.01")  # below this a number keeps significant digits instead of decimals
+
+_GUARD_DIGITS = 20
+_LOST_IN_A_GAIN = 60  # digits that can cancel between entropies of counts up to 10^12
+
+
+class Rounded(NamedTuple):
+    number: Decimal
+    is_exact: bool
+
+
+@lru_cache(maxsize=4096)
+def leading(value: Exact, digits: int) -> Decimal:
+    """The first `digits` significant digits. Those of a rational are cut, not rounded, so they can be rounded later."""
+    if isinstance(value, Rational):
+        # Whole-number arithmetic, since a score can have more digits than Decimal converts in good time.
+        shift = digits + 2 - math.floor((value.p.bit_length() - value.q.bit_length()) * math.log10(2))
+        whole = abs(value.p) * 10**shift // value.q if shift >= 0 else abs(value.p) // (value.q * 10**-shift)
+        cut = Context(prec=digits, rounding=ROUND_DOWN, Emax=MAX_EMAX, Emin=MIN_EMIN)
+        return Decimal(whole if value.p > 0 else -whole).scaleb(-shift, cut)
+    with mpmath.workdps(digits + _LOST_IN_A_GAIN):
+        return Decimal(mpmath.nstr(_approximation(value, digits), digits))
+
+
+def _approximation(value: Exact, digits: int) -> mpmath.mpf:
+    if isinstance(value, Rational):
+        return mpmath.mpf(value.p) / value.q
+    if isinstance(value, LogQuotient):
+        return _approximation(value.numerator, digits) / _approximation(value.denominator, digits)
+    if isinstance(value, LogSum):
+        natural = mpmath.fsum(mpmath.log(prime) * times.p / times.q for prime, times in value.multiples)
+        unit = mpmath.log(value.base.p) if isinstance(value.base, Rational) else 1
+        return _approximation(value.constant, digits) + natural / unit
+    return mpmath.mpf(expression(value).evalf(digits + _GUARD_DIGITS))
+
+
+def as_float(value: Exact) -> float:
+    return float(leading(value, 2 * _GUARD_DIGITS))
+
+
+def rounded(value: Exact, digits: int, *, significant: bool = False) -> Rounded:
+    """`value` to `digits` decimals; to as many significant digits if it is small or that is asked for."""
+    close = leading(value, 2 * _GUARD_DIGITS)
+    if close.adjusted() + digits > _GUARD_DIGITS or digits > _GUARD_DIGITS:
+        close = leading(value, max(close.adjusted(), 0) + digits + _GUARD_DIGITS)
+    if not close:
+        return Rounded(Decimal(0), True)
+    by_significance = significant or close.copy_abs() < SMALL
+    place = close.adjusted() - digits + 1 if by_significance else -digits
+    number = close.quantize(Decimal((0, (1,), place)), ROUND_HALF_UP, LOSSLESS)
+    if by_significance and number.adjusted() > close.adjusted():  # 0.009996 gains a digit as it rounds up
+        number = number.quantize(Decimal((0, (1,), place + 1)), context=LOSSLESS)
+    if isinstance(value, Rational) and number == close and number.as_integer_ratio() == (value.p, value.q):
+        return Rounded(number.normalize(LOSSLESS), True)
+    return Rounded(number, False)

@@ -1,0 +1,125 @@
+"""An exact value written as a formula of plain numbers, for a sheet to print or SymPy to read."""
+
+from collections import Counter
+from fractions import Fraction
+
+import sympy
+from sympy import Expr, Rational
+
+from solver.exact.arithmetic import Exact
+from solver.exact.logs import LogQuotient, LogSum
+from solver.trace import formulas as f
+from solver.trace.formulas import Formula, Num, Op, Ref
+from solver.trace.keys import Key
+from solver.trace.work import Trace
+
+_LONGEST_BITS = 200
+
+
+def closed_form(value: Exact) -> Formula:
+    if isinstance(value, LogQuotient):
+        return f.ratio(closed_form(value.numerator), closed_form(value.denominator))
+    if isinstance(value, LogSum):
+        base = str(value.base.p) if isinstance(value.base, Rational) else "e"
+        terms = [_scaled(times, [f.log(Num(prime), base)]) for prime, times in value.multiples]
+        return _sum([closed_form(value.constant), *terms] if value.constant else terms)
+    if isinstance(value, Rational):
+        size = Num(abs(value.p) if value.q == 1 else Fraction(abs(value.p), value.q))
+        return f.negative(size) if value.p < 0 else size
+    return _from_sympy(value)
+
+
+def _sum(terms: list[Formula]) -> Formula:
+    """Positive terms first, so that a positive number does not open with a minus."""
+    terms.sort(key=lambda term: isinstance(term, Op) and term.operation == "negative")
+    return f.total(terms) if len(terms) > 1 else terms[0]
+
+
+def _product(factors: list[Formula]) -> Formula:
+    return f.product(factors) if len(factors) > 1 else factors[0] if factors else f.ONE
+
+
+def _scaled(times: Rational, factors: list[Formula]) -> Formula:
+    size = _product(factors if abs(times) == 1 else [closed_form(abs(times)), *factors])
+    return f.negative(size) if times.p < 0 else size
+
+
+def _from_sympy(value: Expr) -> Formula:
+    if value.is_Add:
+        return _sum([closed_form(term) for term in value.args])
+    if isinstance(value, sympy.exp):
+        return Op("exp", (closed_form(value.args[0]),))
+    if isinstance(value, sympy.log):
+        return f.log(closed_form(value.args[0]), "e")
+    if value in (sympy.pi, sympy.E):
+        return f.PI if value == sympy.pi else f.E
+    times, factors = value.as_coeff_mul()
+    above: list[Formula] = [Num(abs(times.p))] if abs(times.p) != 1 else []
+    below: list[Formula] = [Num(times.q)] if times.q != 1 else []
+    exponentials = [closed_form(factor) for factor in factors if isinstance(factor, sympy.exp)]
+    for base, exponent in (factor.as_base_exp() for factor in factors if not isinstance(factor, sympy.exp)):
+        (below if exponent < 0 else above).append(_power(closed_form(base), abs(exponent)))
+    size = _product([*([f.ratio(_product(above), _product(below))] if below else above), *exponentials])
+    return f.negative(size) if times.p < 0 else size
+
+
+def _power(base: Formula, exponent: Rational) -> Formula:
+    if exponent == sympy.S.Half:
+        return Op("sqrt", (base,))
+    return base if exponent == 1 else f.power(base, closed_form(exponent))
+
+
+def longest_number(formula: Formula) -> int:
+    """The bits of the longest numerator or denominator in a formula."""
+    numbers = (node.value for node in f.walk(formula) if isinstance(node, Num))
+    return max(
+        (n.bit_length() for x in numbers if isinstance(x, int | Fraction) for n in x.as_integer_ratio()), default=0
+    )
+
+
+def compact_form(trace: Trace, key: Key) -> Formula:
+    """The closed form or, where its numbers would be very long, the step's formula with powers unexpanded."""
+    step = trace.step(key)
+    closed = closed_form(step.exact)
+    if isinstance(step.formula, Num) or longest_number(closed) <= _LONGEST_BITS:
+        return closed
+
+    def put_in(node: Formula) -> Formula:
+        if isinstance(node, Op) and node.operation == "product":
+            return f.product(f.power(factor, times) for factor, times in Counter(node.operands).items())
+        return compact_form(trace, node.key) if isinstance(node, Ref) else node
+
+    return f.rewrite(step.formula, put_in)
+
+
+def sympy_text(formula: Formula) -> str:
+    """Text that `sympy.sympify` reads as the number that a formula without keys stands for."""
+    match formula:
+        case Num(value):
+            return str(Fraction(value))  # type: ignore[arg-type]
+        case Op("sum", terms):
+            return " + ".join(map(sympy_text, terms)).replace("+ -", "- ") or "0"
+        case Op("product", factors):
+            return "*".join(_operand(factor, "product", "fraction") for factor in factors) or "1"
+        case Op("negative", (inner,)):
+            return f"-{_operand(inner, 'product', 'ratio', 'fraction')}"
+        case Op("ratio", (numerator, denominator)):
+            return f"{_operand(numerator, 'product')}/{_operand(denominator)}"
+        case Op("power", (base, exponent)):
+            return f"({sympy_text(base)})**{_operand(exponent)}"
+        case Op("log", (inner, Op("e"))):
+            return f"log({sympy_text(inner)})"
+        case Op("pi" | "e" as constant):
+            return "pi" if constant == "pi" else "E"
+        case Op(function, operands):
+            return f"{'Max' if function == 'max' else function}({', '.join(map(sympy_text, operands))})"
+    raise TypeError(f"{formula} has a key")
+
+
+def _operand(formula: Formula, *bare: str) -> str:
+    text = sympy_text(formula)
+    if isinstance(formula, Op):
+        is_bare = formula.operation in ("log", "sqrt", "exp", "pi", "e", "max", *bare)
+    else:
+        is_bare = text.isdigit() or ("fraction" in bare and not text.startswith("-"))
+    return text if is_bare else f"({text})"

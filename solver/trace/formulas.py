@@ -1,0 +1,100 @@
+"""Formulas as small trees.
+
+One tree gives the general form, the form with the numbers put in (unreduced, as a teacher writes it), the exact
+value, the floats that rule out clear losers, and the checker's recomputation. A node's `role` says what it is
+for, so that a mistake can be stated as a change to "the weight" or "the denominator".
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from numpy.typing import NDArray
+
+from solver.trace.keys import Key
+
+Operation = Literal["sum", "product", "max", "negative", "ratio", "power", "log", "sqrt", "exp", "pi", "e"]
+Index = Literal["", "class", "branch", "factor", "row"]
+
+
+class Num(NamedTuple):
+    value: int | Fraction | Decimal | NDArray[Any]  # an array works the formula for many cases at once
+    role: str = ""
+    symbol: str = ""  # what stands for it in the general form
+
+
+class Ref(NamedTuple):
+    key: Key
+    role: str = ""
+    spelt_out: bool = False  # show its formula in its place
+
+
+class Op(NamedTuple):
+    operation: Operation
+    operands: tuple["Formula", ...] = ()
+    role: str = ""  # a product with the role "term" is 0 once its first factor is, which settles 0 · log 0
+    over: Index = ""  # what the operands run through; the general form then shows one of them under ∑ or ∏
+
+
+Formula = Num | Ref | Op
+
+ONE, TWO, PI, E = Num(1), Num(2), Op("pi"), Op("e")
+
+
+def total(terms: Iterable[Formula], over: Index = "", role: str = "") -> Op:
+    return Op("sum", tuple(terms), role, over)
+
+
+def product(factors: Iterable[Formula], over: Index = "", role: str = "") -> Op:
+    return Op("product", tuple(factors), role, over)
+
+
+def negative(formula: Formula, role: str = "") -> Op:
+    return Op("negative", (formula,), role)
+
+
+def difference(minuend: Formula, *subtrahends: Formula, role: str = "") -> Op:
+    return total([minuend, *map(negative, subtrahends)], role=role)
+
+
+def ratio(numerator: Formula, denominator: Formula, role: str = "") -> Op:
+    return Op("ratio", (numerator, denominator), role)
+
+
+def power(base: Formula, exponent: Formula | int) -> Formula:
+    return base if exponent == 1 else Op("power", (base, Num(exponent) if isinstance(exponent, int) else exponent))
+
+
+def log(formula: Formula, base: str) -> Op:
+    return Op("log", (formula, E if base == "e" else Num(int(base))), "logarithm")
+
+
+def log_by_parts(formula: Formula, base: str) -> Formula:
+    """The logarithm of a product as a sum, which no factor can make underflow."""
+    match formula:
+        case Op("product", factors, _, over):
+            return total((log_by_parts(factor, base) for factor in factors), over)
+        case Op("power", (inner, exponent)):
+            return product([exponent, log_by_parts(inner, base)])
+        case Op("exp", (exponent,)) if base == "e":
+            return exponent
+    return log(formula, base)
+
+
+def walk(formula: Formula) -> Iterator[Formula]:
+    yield formula
+    if isinstance(formula, Op):
+        for operand in formula.operands:
+            yield from walk(operand)
+
+
+def references(formula: Formula) -> list[Key]:
+    return list(dict.fromkeys(node.key for node in walk(formula) if isinstance(node, Ref)))
+
+
+def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
+    """Apply `change` to every node, leaves first."""
+    if isinstance(formula, Op):
+        formula = formula._replace(operands=tuple(rewrite(operand, change) for operand in formula.operands))
+    return change(formula)
