@@ -1,0 +1,1 @@
+"""Naive Bayes: over categories and numbers, and over the words of texts."""

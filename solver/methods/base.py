@@ -1,0 +1,162 @@
+"""What every method has: its inputs, its counts, and the outline of the keys that its sheet shows."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from solver.methods.facts import Facts
+from solver.options.groups import MethodOptions
+from solver.options.parsers import Pairs
+from solver.tables.counting import Condition, Path, Tally, equalities
+from solver.tables.model import Categorical, Dataset, Purpose, Table
+from solver.trace import keys
+from solver.trace.formulas import Formula, Num
+from solver.trace.keys import Alternative, Key, Part, Term
+from solver.trace.steps import Choice
+from solver.trace.work import Trace
+
+Options = TypeVar("Options", bound=MethodOptions)
+Query = str | Pairs | Table  # as typed, or a row of the table that has no class
+Extent = Literal["full", "brief", "answer"]
+
+MOST_ROWS_IN_FULL = 60
+
+
+@dataclass(frozen=True)
+class Setup(Generic[Options]):
+    data: Dataset
+    options: Options
+    queries: tuple[Query, ...] = ()
+    by_hand: Mapping[Key, Alternative] = field(default_factory=dict)
+    facts: Facts | None = None  # the numbers that pose the problem, where no table does
+    others: "tuple[Method[Any], ...]" = ()  # the methods that this one draws on
+
+
+class Method(Trace, Generic[Options]):
+    name: ClassVar[str]
+    summary: ClassVar[str]  # for --help
+    template: ClassVar[str]
+    options_group: ClassVar[type[MethodOptions]] = MethodOptions
+    uses: ClassVar[frozenset[str]] = frozenset()  # the options that it takes, of those that not every method does
+    purpose: ClassVar[Purpose] = "attributes"
+    quantities: ClassVar[tuple[str, ...]] = ("N",)
+    one_problem_per_query: ClassVar[bool] = False
+    draws_on: ClassVar[tuple[str, ...]] = ()  # the methods that it needs, where the problem names too few
+
+    def __init__(self, setup: Setup[Options]) -> None:
+        super().__init__(setup.by_hand)
+        self.setup = setup
+        self.options = setup.options
+        self.facts = setup.facts
+
+    def varied(self, **options: Any) -> Self:
+        """The same problem under other options."""
+        return type(self)(replace(self.setup, options=replace(self.options, **options)))
+
+    def choosing(self, by_hand: Mapping[Key, Alternative]) -> Self:
+        """The same problem with these choices made by hand as well."""
+        return type(self)(replace(self.setup, by_hand={**self.by_hand, **by_hand}))
+
+    def prepare(self) -> None:
+        """Refuse a problem that cannot be worked, before any of it is shown."""
+
+    def reaches(self, key: Key) -> bool:
+        """Whether the solution comes to this choice."""
+        return True
+
+    @cached_property
+    def table(self) -> Table:
+        return self.setup.data.training
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.table)
+
+    @property
+    def classes(self) -> Sequence[str]:
+        return self.table.classes
+
+    @property
+    def words(self) -> Collection[str]:
+        return ()
+
+    @property
+    def short_names(self) -> Mapping[Path, int]:
+        """The sets of rows that a sheet calls D₁, D₂ and so on."""
+        return {}
+
+    def normal(self, key: Key) -> Key:
+        """The method's own spelling of a key that has several."""
+        if key.quantity == "N":
+            parts = sorted((part for part in key.of if part != keys.D), key=_is_class)
+            return key._replace(of=tuple(parts))
+        return key
+
+    def rule(self, key: Key) -> Formula | Choice | None:
+        if self.facts and key in self.facts.formulas:
+            return self.facts.formulas[key]
+        if key.quantity != "N" or key.given or key.at:
+            return None
+        match key.of:
+            case (*conditions, Term("class", label)) if label in self.classes:
+                path, classes = keys.as_path(tuple(conditions)), [self.table.target.code_of[label]]
+            case _:
+                path, classes = keys.as_path(key.of), list(range(len(self.classes)))
+        if path is None or self.facts:
+            return None
+        counts = self.tally.counts(path)
+        return Num(sum(counts[code] for code in classes), "count")
+
+    def majority(self, key: Key, path: Path, counts: Sequence[int] | None = None) -> Choice:
+        """The commonest class among the rows of `path` or, if it has none, of the nearest node above that has."""
+        counts = counts or self.tally.counts(path)
+        while not any(counts):
+            path = path[:-1]
+            counts = self.tally.counts(path)
+        most = max(counts)
+        best = [keys.class_(label) for label, count in zip(self.classes, counts, strict=True) if count == most]
+        return self.settle(key, best, lambda: {keys.class_(label): self.mass(path, label) for label in self.classes})
+
+    def mass(self, path: Path, label: str | None = None) -> Key:
+        """How much of the data meets `path`: a count or, where only probabilities are given, a probability."""
+        key = keys.count(path, label)
+        return key._replace(quantity="P") if self.facts and not self.facts.are_counts else key
+
+    def row_numbers(self, path: Path, label: str | None = None) -> list[int]:
+        rows = self.tally.rows(path)
+        if label is not None:
+            rows = rows[self.table.target.codes[rows] == self.table.target.code_of[label]]
+        return list(dict.fromkeys(self.table.numbers[rows].tolist()))
+
+    def extent(self, detail: str) -> Extent:
+        if detail == "auto":
+            return "full" if self.is_small() else "brief"
+        return "full" if detail == "full" else "answer"
+
+    def is_small(self) -> bool:
+        return not len(self.table) or int(self.table.numbers.max()) <= MOST_ROWS_IN_FULL
+
+    def outline(self, extent: Extent) -> Iterator[Key]:
+        """The keys of the solution, in the order of its sheet."""
+        raise NotImplementedError
+
+    def asked(self) -> Iterator[Key]:
+        """What a worksheet asks for by default. These names give nothing away."""
+        raise NotImplementedError
+
+    def count_keys(self, path: Path = ()) -> Iterator[Key]:
+        yield keys.count(path)
+        yield from (keys.count(path, label) for label in self.classes)
+
+    def value_count_keys(self) -> Iterator[Key]:
+        """`N`, `N(C)`, `N(A=v)` and `N(A=v, C)`."""
+        yield from self.count_keys()
+        for column in self.table.attributes:
+            conditions: Sequence[Condition] = equalities(column) if isinstance(column, Categorical) else ()
+            for condition in conditions:
+                yield from self.count_keys((condition,))
+
+
+def _is_class(part: Part) -> bool:
+    return isinstance(part, Term) and part.kind == "class"

@@ -1,0 +1,194 @@
+"""Naive Bayes over attributes: categories are counted, and numbers are taken to be normal within each class."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from solver.errors import Note, SolverError, UnsuitableError
+from solver.exact.decimals import as_float, leading
+from solver.methods.base import Extent
+from solver.methods.bayes import gaussian
+from solver.methods.bayes.naive import NaiveBayes, prior_key
+from solver.tables.counting import Condition
+from solver.tables.model import MISSING, MISSING_LABEL, Categorical, Numeric, Table
+from solver.trace import formulas as f
+from solver.trace import keys
+from solver.trace.evaluate import EXACT, Floats, in_floats
+from solver.trace.formulas import Formula, Num, Op, Ref
+from solver.trace.keys import Key, Term
+from solver.trace.steps import Choice
+
+MOST_VALUES_IN_BRIEF = 30
+
+_MOMENTS = ("Mean", "Var", "SD")
+_FURTHEST_DEVIATIONS = 10**7  # further out, a density's exponent outgrows what can be printed
+
+
+def moment_key(quantity: str, name: str, label: str) -> Key:
+    return Key(quantity, (keys.attribute(name),), (keys.class_(label),))
+
+
+class Bayes(NaiveBayes):
+    name = "bayes"
+    summary = "naive Bayes over categories and numbers"
+    uses = NaiveBayes.uses | {"variance", "given"}
+    quantities = (*NaiveBayes.quantities, *_MOMENTS)
+
+    @cached_property
+    def categorical(self) -> list[Categorical]:
+        return [column for column in self.table.attributes if isinstance(column, Categorical)]
+
+    @cached_property
+    def numeric(self) -> list[Numeric]:
+        return [column for column in self.table.attributes if isinstance(column, Numeric)]
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.facts:
+            self._require_facts()
+        for column in self.numeric:
+            for label in self.classes:
+                self._require_spread(column.name, label)
+
+    def _require_facts(self) -> None:
+        options = self.options
+        smooths = options.m_estimate or options.smooth_priors or options.smoothing not in (None, "none", "auto", 0)
+        if self.facts and not self.facts.are_counts and smooths:
+            raise SolverError("Smoothing needs counts, but `given` holds probabilities. Give counts, or do not smooth.")
+        conditions = self.conditions(self.queries[0]) if self.queries else []
+        for label in self.classes:
+            for key in [prior_key(label), *(keys.probability(part, keys.class_(label)) for part in conditions)]:
+                if self.get(key) is None:
+                    raise SolverError(f"given: {key.name} is needed and does not follow from the rest. Add it.")
+
+    def _require_spread(self, name: str, label: str) -> None:
+        if self.get(moment_key("SD", name, label)) is None:
+            return
+        deviation = self.step(moment_key("SD", name, label)).exact
+        if deviation is None or EXACT.is_zero(deviation):
+            raise UnsuitableError(
+                f'The variance of "{name}" in the class "{label}" is {"undefined" if deviation is None else "zero"}, so '
+                f'there is no normal density. Cut the column with --bins, or read it with --categorical "{name}".',
+                Note("sheet.no-variance", {"attribute": name, "label": label}),
+            )
+
+    def conditions(self, row: Table) -> list[Condition]:
+        """A row's values, less those that are missing or that the training rows never had."""
+        found = []
+        for own, column in zip(self.table.attributes, row.attributes, strict=True):
+            code = int(column.codes[0])
+            if code != MISSING and (isinstance(own, Numeric) or code < len(own.values)):
+                found.append(Condition(column.name, "=", column.values[code]))
+        return found
+
+    def factors(self, label: str, row: Table) -> list[Formula]:
+        return [Ref(keys.probability(part, keys.class_(label)), "factor") for part in self.conditions(row)]
+
+    def size_key(self, name: str, label: str) -> Key:
+        """`N(C)` or, where some of the class's cells are missing, `N(A=*, C)`."""
+        has_missing = self.tally.counts((Condition(name, "=", MISSING_LABEL),))[self.table.target.code_of[label]]
+        return keys.count((Condition(name, "any"),) if has_missing else (), label)
+
+    def rule(self, key: Key) -> Formula | Choice | None:
+        if self.facts and key in self.facts.formulas and key.given:
+            return self.facts.formulas[key]
+        match key:
+            case Key("P", (Condition(name, "=", Decimal() as value),), (Term("class", label),), ()):
+                return self._density(name, value, label)
+            case Key("P", (Condition(name, "=", value) as part,), (Term("class", label),), ()) if (
+                value != MISSING_LABEL
+            ):
+                count, size = keys.count((part,), label), self.size_key(name, label)
+                if self.get(count) is None or self.get(size) is None:
+                    return None
+                return self.estimate(label, Ref(count, "count"), Ref(size, "size"), self._values(name))
+            case Key(quantity, (Term("attribute", name),), (Term("class", label),), ()) if quantity in _MOMENTS:
+                return self._moment(quantity, name, label) if isinstance(self.table.columns[name], Numeric) else None
+        return super().rule(key)
+
+    def _values(self, name: str) -> Num:
+        return Num(len(self.table.columns[name].values), "values", "m")
+
+    def _moment(self, quantity: str, name: str, label: str) -> Formula | None:
+        if quantity == "SD":
+            variance = moment_key("Var", name, label)
+            return Op("sqrt", (Ref(variance),), "deviation") if self.get(variance) else None
+        if self.facts:
+            return None
+        sample, size = self._sample(name, label), Ref(self.size_key(name, label), "size")
+        if quantity == "Mean":
+            return gaussian.mean(sample, size)
+        centre = Ref(moment_key("Mean", name, label))
+        return gaussian.variance(sample, size, centre, of_sample=self.options.variance == "sample")
+
+    def _sample(self, name: str, label: str) -> gaussian.Sample:
+        column, table = self.table.columns[name], self.table
+        rows = np.flatnonzero((table.target.codes == table.target.code_of[label]) & (column.codes != MISSING))
+        cells = zip(column.codes[rows].tolist(), table.weights[rows].tolist(), strict=True)
+        return [(column.values[code], weight) for code, weight in cells]
+
+    def _density(self, name: str, value: Decimal, label: str) -> Formula | None:
+        centre, deviation = (Ref(moment_key(quantity, name, label), quantity) for quantity in ("Mean", "SD"))
+        if self.get(centre.key) is None or self.get(deviation.key) is None:
+            return None
+        distance = self.work(f.ratio(f.difference(Num(value), centre), deviation))
+        if distance is not None and leading(distance, 3).copy_abs() > _FURTHEST_DEVIATIONS:
+            raise SolverError(
+                f'"{name}" = {value} lies more than {_FURTHEST_DEVIATIONS:,} standard deviations from the mean of the '
+                f'class "{label}". Check the number and its unit, or cut the column with --bins.'
+            )
+        return gaussian.density(value, centre, deviation)
+
+    def log_estimates(self, rows: Table) -> Floats:
+        logs = np.zeros((len(self.classes), len(rows)))
+        for column in self.categorical:
+            theirs, by_value = rows.columns[column.name], self.tally.by_value((), column.name)[:-1]
+            for position, (label, counts) in enumerate(zip(self.classes, by_value.T, strict=True)):
+                estimate = self.estimate(label, Num(counts), Num(int(counts.sum())), self._values(column.name))
+                by_code = np.zeros(len(theirs.values) + 1)  # a missing or unseen value gives no factor
+                by_code[: len(counts)] = in_floats(f.log(estimate, "e"))
+                logs[position] += by_code[theirs.codes]
+        return logs
+
+    def log_densities(self, rows: Table) -> tuple[Floats | float, float]:
+        logs, magnifier = np.zeros((len(self.classes), len(rows))), 1.0
+        for name in (column.name for column in self.numeric):
+            theirs = rows.columns[name]
+            values = np.array(theirs.values, dtype=np.float64)
+            for position, label in enumerate(self.classes):
+                centre, deviation = self.bell(name, label)
+                density = gaussian.density(values, Num(np.array(centre)), Num(np.array(deviation)))
+                by_code = np.append(in_floats(f.log_by_parts(density, "e")), 0.0)
+                logs[position] += np.where(np.isfinite(by_code), by_code, np.nan)[theirs.codes]
+                # Subtracting the mean cancels as many digits as it has above the deviation.
+                magnifier = max(magnifier, 1e-4 * abs(centre) / deviation if deviation else np.inf)
+        return logs, magnifier
+
+    def bell(self, name: str, label: str) -> tuple[float, float]:
+        """A class's mean and standard deviation, as floats."""
+        centre, deviation = (as_float(self.step(moment_key(each, name, label)).exact) for each in ("Mean", "SD"))
+        return centre, deviation
+
+    def listed_values(self, column: Categorical, extent: Extent) -> list[Condition]:
+        """The values whose conditionals a sheet lists: all, or in brief the first of many and the query's."""
+        values = column.values[:MOST_VALUES_IN_BRIEF] if extent == "brief" else column.values
+        queried = self.conditions(self.worked_row) if self.worked_row else []
+        listed = [Condition(column.name, "=", value) for value in values]
+        listed += [part for part in queried if part.attribute == column.name and part.value not in values]
+        if self.facts:
+            return [
+                part for part in listed if all(self.get(keys.probability(part, keys.class_(c))) for c in self.classes)
+            ]
+        return listed
+
+    def model_keys(self, extent: Extent) -> Iterator[Key]:
+        yield from self.facts.formulas if self.facts else ()
+        for column in self.table.attributes:
+            if isinstance(column, Numeric):
+                yield from (moment_key(each, column.name, label) for label in self.classes for each in _MOMENTS)
+                continue
+            for part in self.listed_values(column, extent):
+                yield from self.count_keys((part,)) if extent != "answer" else ()
+                yield from (keys.probability(part, keys.class_(label)) for label in self.classes)

@@ -1,0 +1,120 @@
+"""Rows as bags of words, from a column of texts or from a column of counts for each word."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.errors import SolverError
+from solver.numerals import read_decimal
+from solver.options.parsers import Pairs
+from solver.spelling import fold, pick
+from solver.tables.model import MISSING, Categorical, Integers, Table
+from solver.tables.queries import pairs
+
+MOST_REPEATS = 10**5  # a count becomes the exponent of an exact fraction
+
+_APOSTROPHES = str.maketrans("’ʼ`", "'''")
+_FLAGS = dict.fromkeys(["yes", "y", "true", "так", "да", "+"], 1) | dict.fromkeys(
+    ["no", "n", "false", "ні", "нет", "-"], 0
+)
+
+
+def words_of(text: str) -> list[str]:
+    """Runs of letters and digits, with inner apostrophes, in lower case."""
+    text = text.translate(_APOSTROPHES).lower()
+    marks = "" if text.isascii() else "".join(sorted(c for c in set(text) if unicodedata.category(c)[0] == "M"))
+    return _word_pattern(marks).findall(text)
+
+
+@lru_cache(maxsize=256)
+def _word_pattern(marks: str) -> re.Pattern[str]:
+    """`\\w` lacks the combining marks with which many scripts write their vowels."""
+    run = rf"[^\W_](?:[^\W_]|[{marks}])*" if marks else r"[^\W_]+"
+    return re.compile(rf"{run}(?:'{run})*")
+
+
+class Entries(NamedTuple):
+    """For each word of each row: the row, the word's place in the vocabulary, and how often it stands there."""
+
+    row: Integers
+    word: Integers  # past the vocabulary's end for a word that no training text has
+    times: Integers
+
+
+class Corpus:
+    def __init__(self, training: Table) -> None:
+        self._training = training
+        worded = [column.name for column in training.attributes if None in map(_as_count, map(str, column.values))]
+        if worded and len(training.attributes) > 1:
+            raise SolverError(
+                "The text methods need one column of texts, or a column of counts (or of 0 and 1) for each word, but "
+                f'"{worded[-1]}" holds words and is not the only predictor. Leave the others out with --ignore.'
+            )
+        self.text_column = worded[0] if worded else None
+        self._bags: dict[str, Counter[str]] = {}
+        texts = (self._bag_of(str(text)) for text in training.attributes[0].values)
+        found = [word for bag in texts for word in bag] if worded else [name.lower() for name in training.columns]
+        self.vocabulary = {word: position for position, word in enumerate(dict.fromkeys(found))}
+        if not self.vocabulary:
+            raise SolverError(f'The column "{self.text_column}" holds no words. Name the class column with --target.')
+        self.training_entries = self._read_entries(training)
+
+    def _bag_of(self, text: str) -> Counter[str]:
+        if text not in self._bags:
+            self._bags[text] = Counter(words_of(text))
+        return self._bags[text]
+
+    def bag(self, rows: Table, position: int = 0) -> Counter[str]:
+        """The words of a row. A query that was typed as text is a table of that one cell."""
+        cells = {column.name: column.label(int(column.codes[position])) for column in rows.attributes}
+        if self.text_column or list(cells) != list(self._training.columns):
+            return self._bag_of(" ".join(cells.values()))
+        counts = {name.lower(): _as_count(cell) for name, cell in cells.items()}
+        for (name, cell), times in zip(cells.items(), counts.values(), strict=False):
+            if times is None or times > MOST_REPEATS:
+                place = f"Row {rows.numbers[position]}" if rows.numbers[position] else "The query"
+                raise SolverError(f'{place} has "{cell}" for "{name}". Write a count from 0 to {MOST_REPEATS:,}.')
+        return Counter({word: times for word, times in counts.items() if times})
+
+    def entries(self, rows: Table) -> Entries:
+        return self.training_entries if rows is self._training else self._read_entries(rows)
+
+    def _read_entries(self, rows: Table) -> Entries:
+        bags = [self.bag(rows, position) for position in range(len(rows))]
+        place, unknown = self.vocabulary.get, len(self.vocabulary)
+        return Entries(
+            np.repeat(np.arange(len(bags)), [len(bag) for bag in bags]),
+            np.array([place(word, unknown) for bag in bags for word in bag], dtype=np.int64),
+            np.array([times for bag in bags for times in bag.values()], dtype=np.int64),
+        )
+
+    def query(self, typed: str | Pairs) -> Table:
+        """A text or, where the words are columns, their counts; a word that is not named counts 0."""
+        names = list(self._training.columns)
+        if isinstance(typed, str) and (self.text_column or "=" not in typed):
+            cells = {self.text_column or "": typed}
+        else:
+            named = {pick(name, names, "--query: there is no column"): cell for name, cell in pairs(typed, names)}
+            cells = {name: named.get(name, "0") for name in names}
+        zero = np.zeros(1, dtype=np.int64)
+        columns = tuple(Categorical(name, zero, [cell]) for name, cell in cells.items())
+        target = Categorical(self._training.target.name, zero + MISSING, self._training.classes)
+        return Table(columns, target, zero + 1, zero)
+
+
+@lru_cache(maxsize=1024)
+def _as_count(cell: str) -> int | None:
+    number = read_decimal(cell)
+    if number is None:
+        return _FLAGS.get(fold(cell))
+    return int(number) if number >= 0 and number == int(number) else None
+
+
+@lru_cache(maxsize=2)
+def corpus_of(training: Table) -> Corpus:
+    """Shared by the problems on one table, since splitting the texts is most of their work."""
+    return Corpus(training)

@@ -1,0 +1,182 @@
+"""A method that predicts classes, and the confusion matrix and rates that measure it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from solver.methods.base import MOST_ROWS_IN_FULL, Extent, Method, Options
+from solver.spelling import fold, pick
+from solver.tables.model import MISSING, Integers, Table
+from solver.tables.queries import read_query
+from solver.trace import formulas as f
+from solver.trace import keys
+from solver.trace.formulas import Formula, Num, Ref
+from solver.trace.keys import Key, Part, Term
+from solver.trace.steps import Choice
+
+CELLS = ("TP", "TN", "FP", "FN")
+RATES = {"TPR": ("TP", "FN"), "TNR": ("TN", "FP"), "PPV": ("TP", "FP"), "NPV": ("TN", "FN")}
+
+_READ_AS_YES = re.compile(
+    r"yes|y|true|t|\+?1|\+|p|pos|positive|spam|так|да|істина|истина|спам|позитивний|позитивный|положительный"
+    r"|是|はい|예|ja|oui|s[iíì]|sim|ya|tak|ano|evet|igen|da|ναι"
+)
+
+
+def positive_class(classes: Sequence[str], typed: str | None) -> str:
+    if typed is not None:
+        return pick(typed, classes, "--positive: there is no class")
+    return next((label for label in classes if _READ_AS_YES.fullmatch(fold(label))), classes[0])
+
+
+def query_key(position: int) -> Key:
+    """`Class` for the first query, then `Class(x2)`, `Class(x3)` and so on."""
+    return Key("Class", (Term("symbol", f"x{position + 1}"),) if position else ())
+
+
+class Classifier(Method[Options]):
+    uses = frozenset({"query", "choose", "positive", "test", "test-rows"})
+    quantities = (*Method.quantities, "Class", *CELLS, *RATES, "F1", "ACC")
+
+    def predict(self, rows: Table) -> Integers:
+        """The class of each row, or MISSING where the method gives none."""
+        raise NotImplementedError
+
+    def deciding_choice(self, row: Table) -> Choice:
+        """The choice that gives one row its class."""
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        _ = self.positive, self.queries
+
+    @cached_property
+    def queries(self) -> list[Table]:
+        return [query if isinstance(query, Table) else read_query(self.table, query) for query in self.setup.queries]
+
+    @cached_property
+    def judged(self) -> Table:
+        """The rows that the method is measured on."""
+        return self.table if self.setup.data.test is None else self.setup.data.test
+
+    @cached_property
+    def positive(self) -> str:
+        return positive_class(self.judged.classes, self.options.positive)
+
+    @property
+    def has_one_positive(self) -> bool:
+        return len(self.judged.classes) <= 2 or self.options.positive is not None
+
+    @cached_property
+    def predictions(self) -> Integers:
+        predicted = self.predict(self.judged).copy()
+        for key, label in self.by_hand.items():
+            match key:
+                case Key("Class", (Term("row", number),)):
+                    predicted[self.judged.numbers == int(number)] = self.judged.target.code_of[keys.label_of(label)]
+        return predicted
+
+    @cached_property
+    def matrix(self) -> list[list[int]]:
+        """Objects by predicted class, then actual class. The last row holds those that got no class."""
+        size = len(self.judged.classes)
+        cells = self.predictions.astype(np.int64) % (size + 1) * size + self.judged.target.codes
+        counts = np.bincount(cells, self.judged.weights, (size + 1) * size)
+        return counts.astype(np.int64).reshape(-1, size).tolist()
+
+    def rows_in_cell(self, cell: str, label: str) -> list[int]:
+        code = self.judged.target.code_of[label]
+        inside = _in_cell(cell, self.predictions, self.judged.target.codes, code)
+        return list(dict.fromkeys(self.judged.numbers[inside].tolist()))
+
+    def misclassified(self) -> list[int]:
+        return list(dict.fromkeys(self.judged.numbers[self.predictions != self.judged.target.codes].tolist()))
+
+    def normal(self, key: Key) -> Key:
+        return query_key(0) if key == Key("Class", (keys.X,)) else super().normal(key)
+
+    def rule(self, key: Key) -> Formula | Choice | None:
+        if key.quantity == "Class":
+            return self._class_of(key)
+        if self.facts or key.given or key.at:
+            return super().rule(key)
+        match key.quantity, key.of:
+            case "ACC", ():
+                return self._accuracy()
+            case quantity, () if quantity in (*CELLS, *RATES, "F1"):
+                return self._against_the_rest(quantity, self.positive, ())
+            case quantity, (Term("class", label),) if quantity in (*CELLS, *RATES, "F1"):
+                return self._against_the_rest(quantity, label, key.of)
+        return super().rule(key)
+
+    def _class_of(self, key: Key) -> Choice | None:
+        rows = {query_key(position): query for position, query in enumerate(self.queries)}
+        match key:
+            case Key(_, (Term("row", number),), (), ()) if not self.facts:
+                for table in (self.judged, self.table, *self.queries):
+                    if (found := np.flatnonzero(table.numbers == int(number))).size and int(number):
+                        rows.setdefault(key, table.take(found[:1]))
+        if key not in rows:
+            return None
+        deciding = self.deciding_choice(rows[key])
+        taken_first = sorted(deciding.winners, key=lambda winner: winner != deciding.chosen)
+        best = [deciding.chosen] if deciding.by_hand and deciding.chosen is not None else taken_first
+        return self.settle(key, best, lambda: deciding.candidates)
+
+    def _against_the_rest(self, quantity: str, label: str, of: tuple[Part, ...]) -> Formula:
+        def cell(name: str) -> Ref:
+            return Ref(Key(name, of), "cell")
+
+        if quantity in CELLS:
+            size = len(self.judged.classes)
+            predicted = np.array([*range(size), MISSING])[:, None]
+            inside = _in_cell(quantity, predicted, np.arange(size), self.judged.target.code_of[label])
+            return Num(int(self._matrix_array[inside].sum()), "count")
+        if quantity == "F1":
+            doubled = f.product([f.TWO, cell("TP")])
+            return f.ratio(doubled, f.total([doubled, cell("FP"), cell("FN")]))
+        right, wrong = RATES[quantity]
+        return f.ratio(cell(right), f.total([cell(right), cell(wrong)]))
+
+    @cached_property
+    def _matrix_array(self) -> Integers:
+        return np.array(self.matrix)
+
+    def _accuracy(self) -> Formula:
+        classes, objects = self.judged.classes, Num(int(self.judged.weights.sum()), "count", "N")
+        if len(classes) > 2:
+            right = f.total((Ref(Key("TP", (keys.class_(label),)), "cell") for label in classes), "class")
+            return f.ratio(right, objects, "accuracy")
+        return f.ratio(f.total([Ref(Key("TP"), "cell"), Ref(Key("TN"), "cell")]), objects, "accuracy")
+
+    def query_keys(self) -> Iterator[Key]:
+        return map(query_key, range(len(self.queries)))
+
+    def lists_rows(self, extent: Extent) -> bool:
+        """Whether there are few enough judged rows to go through one by one."""
+        return extent == "full" and (len(self.judged) <= MOST_ROWS_IN_FULL or self.judged is self.table)
+
+    def evaluation_keys(self, extent: Extent) -> Iterator[Key]:
+        if self.facts:
+            return
+        if self.lists_rows(extent):
+            yield from (Key("Class", (keys.row(number),)) for number in self.judged.numbers.tolist())
+        if extent != "answer":
+            each_class = [(keys.class_(label),) for label in self.judged.classes if len(self.judged.classes) > 2]
+            for of in [*([()] if self.has_one_positive else []), *each_class]:
+                yield from (Key(quantity, of) for quantity in (*CELLS, *RATES, "F1"))
+        yield Key("ACC")
+
+    def cell_keys(self) -> list[Key]:
+        if self.has_one_positive:
+            return [Key(cell) for cell in CELLS]
+        return [Key("TP", (keys.class_(label),)) for label in self.judged.classes]
+
+
+def _in_cell(cell: str, predicted: Integers, actual: Integers, positive: int) -> "np.typing.NDArray[np.bool_]":
+    """A row that got no class is in none of the four cells."""
+    says_positive = cell.endswith("P")
+    is_positive = says_positive == cell.startswith("T")
+    inside = ((predicted == positive) == says_positive) & ((actual == positive) == is_positive)
+    return np.asarray(inside & (predicted != MISSING))

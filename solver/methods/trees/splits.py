@@ -1,0 +1,63 @@
+"""A split: the conditions of its branches, and the branch that each row takes."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from solver.tables.counting import Condition, Path, code_ranges
+from solver.tables.model import MISSING_LABEL, Column, Integers, Table
+from solver.trace import keys
+from solver.trace.keys import Part
+
+NO_BRANCH = -1
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Split:
+    attribute: str
+    branches: Path
+    missing_branch: int = NO_BRANCH  # where a missing number goes
+
+    @property
+    def is_many_way(self) -> bool:
+        return self.branches[0].relation == "="
+
+    @property
+    def part(self) -> Part:
+        """What stands for the split in a name: the attribute, or the condition of its first side."""
+        return keys.attribute(self.attribute) if self.is_many_way else self.branches[0]
+
+    def sort(self, table: Table, rows: Integers) -> Integers:
+        """The branch that each row takes; NO_BRANCH for a value that the split has not met."""
+        column = table.columns[self.attribute]
+        codes = column.codes[rows]
+        if self.branches[0].relation == "<=":
+            above = codes >= code_ranges(column, self.branches[0])[0].stop
+            return np.where(codes < 0, self.missing_branch, above)
+        return self._branch_by_code(column)[codes]
+
+    def _branch_by_code(self, column: Column) -> Integers:
+        by_code = np.full(len(column.values) + 1, NO_BRANCH)
+        if self.is_many_way:
+            has_missing = self.branches[-1].value == MISSING_LABEL
+            by_code[: len(self.branches) - has_missing] = np.arange(len(self.branches) - has_missing)
+            by_code[-1] = len(self.branches) - 1 if has_missing else NO_BRANCH
+        else:
+            for side, condition in enumerate(self.branches):
+                by_code[[span.start for span in code_ranges(column, condition)]] = side
+        return by_code
+
+
+def at_threshold(attribute: str, threshold: Decimal, missing_branch: int) -> Split:
+    """A `missing_branch` of 2 gives missing numbers a branch of their own."""
+    sides = (Condition(attribute, "<=", threshold), Condition(attribute, ">", threshold))
+    own = (Condition(attribute, "=", MISSING_LABEL),) if missing_branch == 2 else ()
+    return Split(attribute, sides + own, missing_branch)
+
+
+def by_subset(attribute: str, present: list[str], side: set[str]) -> Split:
+    """The side with the earliest value comes first."""
+    first = tuple(value for value in present if (value in side) == (present[0] in side))
+    second = tuple(value for value in present if (value in side) != (present[0] in side))
+    return Split(attribute, (Condition(attribute, "in", first), Condition(attribute, "in", second)))
