@@ -1,0 +1,24 @@
+"""Exact worked solutions for classifiers that are done by hand."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from solver.errors import SolverError
+
+if TYPE_CHECKING:
+    from solver.solution import Solution, solve
+
+__all__ = ["Solution", "SolverError", "solve"]
+
+# Loaded on first use, so that a run imports only what it needs.
+_HOMES = {"Solution": "solution", "solve": "solution"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
+    return getattr(import_module(f"solver.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

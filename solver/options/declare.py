@@ -18,6 +18,7 @@ class Option(NamedTuple):
     metavar: str | None = None  # None makes a switch
     short: str | None = None
     repeatable: bool = False
+    has_opposite: bool = False  # a switch that also has a --no- form
 
 
 def option(default: object, parser: Callable[[Any], object], metavar: str | None, help: str, **more: Any) -> Any:

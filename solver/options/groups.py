@@ -50,7 +50,7 @@ class Reading:
         (), p.names, "COLS", "the column that says how many objects a row stands for, or one such column per class"
     )
     predicted: str | None = option(None, p.name, "COL", "the column of predictions, for the method confusion")
-    header: bool | None = option(None, p.switch, None, "say whether the first row names the columns")
+    header: bool | None = option(None, p.switch, None, "say whether the first row names the columns", has_opposite=True)
     sheet: str | None = option(None, p.label, "NAME|N", "which worksheet, or which table of a document")
     encoding: str | None = option(None, p.label, "NAME", "the file's encoding, such as cp1251, if letters look wrong")
     test: object = option(None, lambda source: source, "TABLE", "measure the accuracy on this other table")
@@ -131,7 +131,7 @@ class SheetOptions:
     )
     worksheet: bool = option(False, p.switch, None, "print the task alone, with room for the answers")
     ask: tuple[str, ...] = option(
-        (), p.quantities, '"H(D); Gain(*)"', "the results that a worksheet asks for and a mark counts"
+        (), p.quantities, '"H(D); Gain(*)"', "the results that a worksheet asks for and a mark counts", repeatable=True
     )
     points: Fraction | None = option(None, p.amount, "N", "what those results are worth together")
 

@@ -5,16 +5,17 @@ from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from importlib import import_module
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from jinja2 import FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from solver import templates
 from solver.errors import SolverError
 
-BUILT_IN = Path(templates.__file__).parent
+BUILT_IN = Path(str(import_module("solver.templates").__file__)).parent
 
 _OPEN_PACKAGES = ("solver", "builtins", "jinja2", "markupsafe")
 
@@ -26,6 +27,12 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         kind = type(obj)
         is_open = kind.__module__.partition(".")[0] in _OPEN_PACKAGES or kind in (Decimal, Fraction)
         return (is_open or kind.__name__ == "Element") and super().is_safe_attribute(obj, attr, value)
+
+
+def overrides_folder(typed: str | PathLike[str] | None) -> Path | None:
+    if typed is not None and not Path(typed).is_dir():
+        raise SolverError(f"--templates: {typed} is not a folder. Name one that is laid out like {BUILT_IN}.")
+    return None if typed is None else Path(typed).resolve()
 
 
 def folders(overrides: Path | None) -> list[Path]:

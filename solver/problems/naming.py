@@ -1,0 +1,108 @@
+"""Names in options and in the API, which may be meant for any of several methods."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from solver.errors import SolverError
+from solver.methods.base import Method
+from solver.methods.trees.method import TREE, Tree
+from solver.spelling import fold, quote, split_outside
+from solver.tables.counting import equalities
+from solver.tables.model import Categorical
+from solver.trace import keys
+from solver.trace.keys import Key
+from solver.trace.names import Spelt, read_alternative, read_name, resolve, split_name
+from solver.trace.work import UnknownNameError
+
+Methods = Sequence[Method[Any]]
+
+
+def split_prefix(text: str) -> tuple[str | None, str]:
+    """`id3: Gain(A)` and `2: Class` name the method or the problem that they are meant for."""
+    match = re.match(r"\s*(\w+)\s*:(.*)", text)
+    return (fold(match[1]), match[2].strip()) if match else (None, text.strip())
+
+
+def best_complaint(errors: Sequence[UnknownNameError], text: str) -> UnknownNameError:
+    """The error of a method that at least has the quantity, if any has."""
+    ranked = sorted(errors, key=lambda error: str(error).startswith("There is no quantity"))
+    return ranked[0] if ranked else UnknownNameError(f'"{text}" is meant for a problem that is not on the sheet.')
+
+
+def with_choices(methods: Methods, choices: Sequence[str]) -> list[Method[Any]]:
+    """The methods with each `--choose` applied to all of them that come to that choice."""
+    methods = list(methods)
+    # A choice nearer the root decides which nodes there are below it.
+    for text in sorted(choices, key=lambda text: len(re.findall("[=<>≤∈]| in ", text.partition(")")[0]))):
+        prefix, claim = split_prefix(text)
+        name, *answer = split_outside(claim, "=", "()")
+        if not answer:
+            raise SolverError(f'--choose: write it as in "Split(D)=Outlook", not "{text}".')
+        errors, is_made = [], False
+        for position, method in enumerate(methods):
+            try:
+                if prefix in (None, method.name):
+                    methods[position], is_made = _choosing(method, name, "=".join(answer)), True
+            except UnknownNameError as error:
+                errors.append(error)
+        if not is_made:
+            raise SolverError(f"--choose: {best_complaint(errors, text)}")
+    return methods
+
+
+def _choosing(method: Method[Any], name: str, answer: str) -> Method[Any]:
+    key = read_name(name, method)
+    chosen = method.choosing({key: read_alternative(answer, method.choice(key), method)})
+    if not chosen.reaches(key):
+        raise UnknownNameError(f"the solution never comes to {key.name}. Check the path against the tree.")
+    return chosen
+
+
+def asked_of(methods: Methods, patterns: Sequence[str]) -> list[tuple[Key, ...]]:
+    """For each method, the keys that `--ask` names. A `*` stands for every attribute, class or value."""
+    asked: list[dict[Key, None]] = [{} for _ in methods]
+    for text in patterns:
+        prefix, pattern = split_prefix(text)
+        errors, is_known = [], False
+        for method, found in zip(methods, asked, strict=True):
+            try:
+                if prefix in (None, method.name):
+                    found |= dict.fromkeys(_matches(pattern, method))
+                    is_known = True
+            except UnknownNameError as error:
+                errors.append(error)
+        if not is_known:
+            raise SolverError(f"--ask: {best_complaint(errors, text)}")
+    return [tuple(found) for found in asked]
+
+
+def _matches(pattern: str, method: Method[Any]) -> list[Key]:
+    if fold(pattern) == fold(TREE.name) and isinstance(method, Tree):
+        return [TREE]
+    spelt = split_name(pattern)
+    stars = (*spelt.of, *spelt.given).count("*")
+    for kinds in itertools.product(_kinds_of_part(method), repeat=stars) if 0 < stars <= 2 else ():
+        if found := list(_filled(spelt, kinds, method)):
+            return found
+    return [resolve(spelt, method)]
+
+
+def _kinds_of_part(method: Method[Any]) -> list[list[str]]:
+    table = method.table
+    values = [part for column in table.attributes if isinstance(column, Categorical) for part in equalities(column)]
+    words = [quote(word) for word in method.words]
+    return [list(map(quote, table.columns)), list(map(quote, table.classes)), words or list(map(keys.label_of, values))]
+
+
+def _filled(spelt: Spelt, kinds: Sequence[Sequence[str]], method: Method[Any]) -> Iterator[Key]:
+    for pieces in map(iter, itertools.product(*kinds)):
+        of, given = (tuple(next(pieces) if each == "*" else each for each in group) for group in spelt[1:3])
+        try:
+            key = resolve(spelt._replace(of=of, given=given), method)
+        except UnknownNameError:
+            continue
+        used_up = {keys.attribute(step.attribute) for step in key.at if step.relation == "="}
+        if used_up.isdisjoint(key.of + key.given):
+            yield key

@@ -1,0 +1,159 @@
+"""Poses each problem: reads its table, builds its method, and refuses what cannot be worked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from solver import progress
+from solver.errors import Note, SolverError, UnsuitableError
+from solver.methods.base import Method, Query, Setup
+from solver.methods.facts import Facts
+from solver.methods.given import pose
+from solver.methods.registry import DEFAULT_METHODS, METHODS
+from solver.options import parsers
+from solver.options.declare import Settings, parse
+from solver.options.groups import Reading, SheetOptions, Task
+from solver.problems.entries import Entry, read_request
+from solver.problems.model import Lab, Paragraph, Problem
+from solver.problems.naming import asked_of, with_choices
+from solver.spelling import pick
+from solver.tables.grid import Grid
+from solver.tables.model import Dataset, Purpose
+from solver.tables.prepare import prepare
+from solver.tables.sources import read_grid
+
+_OTHER_NAMES = {"1r": "oner", "c4.5": "c45", "nb": "bayes"}
+
+
+def plan(source: object, options: Settings) -> Lab:
+    """`source` is a table in any form, a problem file, or None where `given` poses the problem."""
+    request = read_request(source, options)
+    lab = Lab([], parse(SheetOptions, request.settings), [], request.inputs)
+    posed = [entry for entry in request.entries if not entry.is_paragraph]
+    if not posed:
+        raise SolverError(f"{request.entries[0].place}there is nothing to solve. Add a problem with a method.")
+    grids: dict[object, Grid] = {}
+    used: list[str] = []
+    for position, entry in enumerate(request.entries):
+        try:
+            if entry.is_paragraph:
+                sheet = parse(SheetOptions, entry.settings)
+                lab.items.append(Paragraph(sheet.title, sheet.task))
+            else:
+                posing = _Posing(entry, grids)
+                used += posing.needed
+                lab.items.extend(posing.problems(len(lab.problems) + 1, position))
+                lab.skipped.extend(posing.skipped)
+        except SolverError as error:
+            error.args = (f"{entry.place}{error}",)
+            raise
+    _refuse_unused(request.shared, used)
+    return lab
+
+
+def _refuse_unused(options: Iterable[str], names: Sequence[str]) -> None:
+    for option in sorted(options):
+        users = [name for name, method in METHODS.items() if option in method.uses]
+        if users and not set(users) & set(names):
+            raise SolverError(
+                f"{option if option == 'given' else f'--{option}'} is for {', '.join(users)}, not for "
+                f"{', '.join(dict.fromkeys(names))}. Drop it, or choose such a method with -m."
+            )
+
+
+class _Posing:
+    """The problems of one entry."""
+
+    def __init__(self, entry: Entry, grids: dict[object, Grid]) -> None:
+        self.entry, self.settings = entry, entry.settings
+        self.task, self.reading = parse(Task, entry.settings), parse(Reading, entry.settings)
+        self.sheet = parse(SheetOptions, entry.settings)
+        self.names = self._method_names()
+        self.needed = list(dict.fromkeys(each for name in self.names for each in (*self._drawn_on(name), name)))
+        self.skipped: list[tuple[str, Note]] = []
+        _refuse_unused(entry.own, self.needed)
+        self._datasets: dict[Purpose, Dataset] = {}
+        self.grid = None if "given" in self.settings and entry.source is None else self._read(grids)
+
+    def _method_names(self) -> list[str]:
+        if not self.task.method and "given" in self.settings:
+            return ["bayes" if self.task.query else "id3"]
+        typed = (_OTHER_NAMES.get(name.lower(), name) for name in self.task.method or DEFAULT_METHODS)
+        return list(dict.fromkeys(pick(name, list(METHODS), "--method: there is no method") for name in typed))
+
+    def _drawn_on(self, name: str) -> list[str]:
+        """The classifiers that are named beside it, made up with its own defaults if there are fewer than two."""
+        defaults = METHODS[name].draws_on
+        named = [each for each in self.names if defaults and "query" in METHODS[each].uses]
+        if len(named) == 1 and (purpose := METHODS[named[0]].purpose) != METHODS[name].purpose:
+            defaults = tuple(each for each, method in METHODS.items() if method.purpose == purpose)
+        return named if len(named) > 1 else list(dict.fromkeys([*defaults, *named]))
+
+    def _read(self, grids: dict[object, Grid]) -> Grid:
+        source = self.entry.source
+        if source is None or "given" in self.settings:
+            raise SolverError('give the data once: as a table (in a problem file, data = "table.csv") or as `given`.')
+        key = (id(source), self.reading.sheet, self.reading.header, self.reading.encoding)
+        if key not in grids:
+            progress.report("Reading the table")
+            grids[key] = read_grid(source, self.reading)
+        return grids[key]
+
+    def _data(self, kind: type[Method[Any]]) -> tuple[Dataset, Facts | None]:
+        if self.grid is not None:
+            if kind.purpose not in self._datasets:
+                self._datasets[kind.purpose] = prepare(self.grid, self.reading, kind.purpose, named=self.task.query)
+            return self._datasets[kind.purpose], None
+        _refuse_unused(["given"], [kind.name])
+        if self.reading.test is not None or self.reading.test_rows or self.reading.bins:
+            raise SolverError("--test, --test-rows and --bins need a table, and `given` has none.")
+        if self.task.query and not kind.one_problem_per_query:
+            raise SolverError("given: these numbers decide only the root of a tree, so it cannot classify a query.")
+        given = parsers.facts(self.settings["given"])
+        return pose(given, self.reading, self.task.query, as_rows=not kind.one_problem_per_query)
+
+    def _build(self, kind: type[Method[Any]]) -> list[Method[Any]]:
+        """The method, or one for each query."""
+        data, facts = self._data(kind)
+        unclassified = [data.queries.take([row]) for row in range(len(data.queries))] if data.queries else []
+        queries: tuple[Query, ...] = (*self.task.query, *unclassified) if "query" in kind.uses else ()
+        setup = Setup(data, parse(kind.options_group, self.settings), queries, facts=facts)
+        if kind.one_problem_per_query and queries:
+            return [kind(replace(setup, queries=(query,))) for query in queries]
+        return [kind(setup)]
+
+    def _is_workable(self, method: Method[Any]) -> bool:
+        progress.report(f"Working {method.name}")
+        try:
+            method.prepare()
+        except UnsuitableError as error:
+            if self.task.method and method.name in self.names:
+                raise
+            if (method.name, error.note) not in self.skipped:
+                self.skipped.append((method.name, error.note))
+            return False
+        return True
+
+    def methods(self) -> list[Method[Any]]:
+        built = [each for name in self.needed if not METHODS[name].draws_on for each in self._build(METHODS[name])]
+        built = with_choices(list(filter(self._is_workable, built)), self.task.choose)
+        first = {method.name: method for method in reversed(built)}
+        for name in (name for name in self.names if METHODS[name].draws_on):
+            others = [first[each] for each in self._drawn_on(name) if each in first]
+            if len(others) > 1:
+                options = parse(METHODS[name].options_group, self.settings)
+                built.append(METHODS[name](Setup(others[0].setup.data, options, others=tuple(others))))
+            elif self.task.method:
+                raise SolverError(f"{name} needs two methods that can run on this table. Name them with -m.")
+            else:
+                self.skipped.append((name, Note("sheet.nothing-to-compare")))
+        return [method for name in self.names for method in built if method.name == name]
+
+    def problems(self, first_number: int, entry: int) -> list[Problem]:
+        methods = self.methods()
+        asked = asked_of(methods, self.sheet.ask) if self.sheet.ask else [None] * len(methods)
+        sheets = [self.sheet, *[replace(self.sheet, title=None, task=None)] * (len(methods) - 1)]
+        return [
+            Problem(number, method, sheet, self.grid, self.settings, entry, ask)
+            for number, (method, sheet, ask) in enumerate(zip(methods, sheets, asked, strict=True), first_number)
+        ]

@@ -1,0 +1,90 @@
+"""`solver.solve` and the solution that it returns."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from solver.errors import SolverError
+from solver.printable import Printable
+from solver.problems.model import Lab, Problem
+from solver.problems.naming import best_complaint, split_prefix
+from solver.problems.plan import plan
+from solver.render.catalogue import catalogue
+from solver.render.document import Document
+from solver.render.library import overrides_folder
+from solver.trace.names import read_name
+from solver.trace.steps import Choice, Step
+from solver.trace.work import UnknownNameError
+
+
+class Solution(Printable):
+    def __init__(self, lab: Lab, templates: Path | None = None) -> None:
+        super().__init__(lab.inputs, templates)
+        self.lab = lab
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self.lab.problems
+
+    @property
+    def warnings(self) -> list[str]:
+        """Guesses made in reading the table that are worth a look."""
+        return self.lab.warnings
+
+    @property
+    def steps(self) -> list[Step | Choice]:
+        """The trace of every problem, in the order of the sheet."""
+        return [step for problem in self.problems for step in problem.steps]
+
+    def step(self, name: str) -> Step | Choice:
+        """The step or choice of any valid name. `id3: ACC` or `2: ACC` says which problem is meant."""
+        prefix, bare = split_prefix(name)
+        found: dict[int, Step | Choice] = {}
+        errors = []
+        for problem in self.problems:
+            try:
+                if prefix in (None, problem.method.name, str(problem.number)):
+                    found[problem.number] = problem.method.entries([read_name(bare, problem.method)])[0]
+            except UnknownNameError as error:
+                errors.append(error)
+        if not found:
+            raise best_complaint(errors, name)
+        if len({step.exact if isinstance(step, Step) else step.value for step in found.values()}) > 1:
+            ways = (f'"{p.number}: {bare}" ({p.method.name})' for p in self.problems if p.number in found)
+            raise UnknownNameError(f"{bare} differs between the problems. Ask for {' or '.join(ways)}.")
+        return next(iter(found.values()))
+
+    def __getitem__(self, name: str) -> Any:
+        """A number as a SymPy expression, `nan` if it is undefined; a choice as its label, or None."""
+        return self.step(name).value
+
+    def __contains__(self, name: str) -> bool:
+        try:
+            return bool(self.step(name))
+        except UnknownNameError:
+            return False
+
+    def compose(self) -> Document:
+        from solver.render.sheet import compose_sheet
+
+        return compose_sheet(self.lab, self.templates)
+
+    def to_json(self) -> str:
+        from solver.render.data import problems_json
+
+        if self.lab.sheet.worksheet:
+            raise SolverError("JSON holds the answers, so it cannot be a worksheet. Drop --worksheet, or the JSON.")
+        return problems_json(self.problems)
+
+    def __repr__(self) -> str:
+        return f"<Solution: {', '.join(problem.method.name for problem in self.problems)}>"
+
+
+def solve(table: object = None, *, templates: str | PathLike[str] | None = None, **options: object) -> Solution:
+    """Work a table, or a problem file. `options` are those of the command, with `_` for `-`.
+
+    `table` is a path, a list of dicts or a data frame. It is left out where `given` poses the problem.
+    """
+    lab, overrides = plan(table, options), overrides_folder(templates)
+    catalogue(lab.sheet.lang, overrides)  # an unknown language is refused now, not at the first rendering
+    return Solution(lab, overrides)
