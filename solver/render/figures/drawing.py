@@ -110,7 +110,7 @@ def framed(shapes: Sequence[Shape], across: Sequence[Shape] = ()) -> Drawing:
         for box in shapes
         if isinstance(box, Box)
     ]
-    labels = [Label(*moved(label.x, label.y), *label[2:]) for label in shapes if isinstance(label, Label)]
+    labels = [Label._make((*moved(label.x, label.y), *label[2:])) for label in shapes if isinstance(label, Label)]
     scale = min(1, WIDTH / width, HEIGHT / height)
     return Drawing(round(width, 1), round(height, 1), lines, boxes, labels, round(scale, 3))
 

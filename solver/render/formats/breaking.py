@@ -1,5 +1,6 @@
 """Where a long formula breaks: before relations, then at operators, then inside brackets, fractions and labels."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -111,7 +112,7 @@ def _opened(items: list[Math], widest: Math, limit: float, ruler: Ruler) -> list
         case Script(Fenced(body, brackets), below, above):
             inner = [Atom("punctuation", brackets[0]), body, Script(Atom("punctuation", brackets[1]), below, above)]
         case Atom("text", text) if " " in text.strip():
-            inner = [part for word in text.split(" ") for part in (Atom("text", word), Atom("space", " "))][:-1]
+            inner = [Atom("space" if part == " " else "text", part) for part in re.split("( )", text) if part]
         case Atom(atom_kind, text) if len(text) > 1 and ruler(widest) > limit:
             inner = [Atom(atom_kind, part) for part in cut(text, ems(text) * limit / ruler(widest) / 3)]
         case _:

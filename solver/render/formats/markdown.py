@@ -110,7 +110,7 @@ class MarkdownWriter(Writer):
 
     def table(self, element: Element) -> str:
         aligns, rows = grid(element)
-        header, *body = ([self.line(cell) for cell in row] for row in rows)
+        header, *body = self.lines(rows)
         return str(self.macros.table(header, body, aligns))
 
     def listing(self, lines: Sequence[str]) -> str:

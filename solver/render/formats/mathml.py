@@ -21,13 +21,21 @@ def _atom(atom: Atom, bold: bool) -> str:
     if kind == "number":
         return f"<mn{weight}>{text}</mn>"
     if kind in ("variable", "function"):
-        style = ' class="operator"' if is_operator_name(atom) else weight
-        return f"<mi{style}>{text}</mi>"
+        classes = ["name"] * (len(text) > 1) + ["operator"] * is_operator_name(atom) + ["bold"] * bold
+        return f'<mi class="{" ".join(classes)}">{text}</mi>' if classes else f"<mi>{text}</mi>"
     if kind in ("operator", "relation"):
         return f'<mo form="infix">{"∣" if text == "|" else text}</mo>'
     if text in TALL_BRACKETS:
         return f'<mo lspace="0" rspace="0" minsize="2.2em">{"()"[TALL_BRACKETS.index(text)]}</mo>'
     return f'<mo form="infix">{text}</mo>' if text in ",;" else f"<mo{_TIGHT}>{text}</mo>"
+
+
+def _row(items: list[str]) -> str:
+    if len(items) == 1:
+        return items[0]
+    # One sign among texts would count as a single operator, and be spaced from outside.
+    is_wordy = all(item.startswith(("<mtext", "<mo")) for item in items)
+    return f"<mrow>{''.join(items)}{'<mi></mi>' * is_wordy}</mrow>"
 
 
 def _script(base: str, below: str | None, above: str | None) -> str:
@@ -45,7 +53,7 @@ def _fenced(body: str, brackets: str, tall: bool) -> str:
 
 MATHML = Dialect(
     atom=_atom,
-    row=lambda items: items[0] if len(items) == 1 else f"<mrow>{''.join(items)}</mrow>",
+    row=_row,
     over="<mfrac>{}{}</mfrac>".format,
     script=_script,
     radical="<msqrt>{}</msqrt>".format,

@@ -41,6 +41,10 @@ class Grid(NamedTuple):
     short: bool  # enough to stay on one page
 
 
+def _unbroken(word: str) -> float:
+    return ems(word) if ems(word) <= _LONGEST_UNBROKEN else _LONGEST_UNWRAPPED
+
+
 class PagedWriter(Writer):
     dialect: Dialect
     soft_break: ClassVar[str]  # lets a line end inside a word
@@ -109,7 +113,8 @@ class PagedWriter(Writer):
             cells = []
             for number, column in zip(numbers, columns, strict=True):
                 with self.within(column.width):
-                    cells.append([self.line(row[number], bold=row is rows[0]) for row in rows])
+                    under = self.lines([[row[number] for row in rows[1:]]])[0]
+                    cells.append([self.line(rows[0][number], bold=True), *under])
             header, *body = map(list, zip(*cells, strict=True))
             rules = [bool(row.get("rule")) and position > 0 for position, row in enumerate(element[1:])]
             depth = max(needs[number].natural / column.width for number, column in zip(numbers, columns, strict=True))
@@ -126,7 +131,6 @@ class PagedWriter(Writer):
             natural = max(natural, _WRITING_ROOM)
         heading = self._need(header, BOLD)
         least = max(1, heading.least, min(natural, _LONGEST_UNWRAPPED), *(need.least for need in needs))
-        least = min(least, _LONGEST_UNBROKEN * BOLD)
         return Need(max(natural, heading.natural, least), least)
 
     def _need(self, element: Element, weight: float) -> Need:
@@ -134,7 +138,7 @@ class PagedWriter(Writer):
         for run in runs(element):
             if isinstance(run, str):
                 text = printable(squeezed(run))
-                whole, part = ems(text) * weight, max(map(ems, text.split(" "))) * weight
+                whole, part = ems(text) * weight, max(map(_unbroken, text.split(" "))) * weight
             elif run.tag == "math":
                 math = level(self.referent(run))
                 whole = width(math) * weight

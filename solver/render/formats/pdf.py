@@ -1,6 +1,7 @@
 """PDF, set by Typst."""
 
 import re
+import unicodedata
 from functools import cache
 from typing import Final
 
@@ -30,7 +31,7 @@ def _string(text: str) -> str:
 
 def _atom(atom: Atom, bold: bool) -> str:
     kind, text = atom
-    if kind == "text":
+    if kind == "text" or (kind == "function" and not is_italic(atom) and not is_operator_name(atom)):
         return f"word({_string(text)}, bold: #true)" if bold else f"word({_string(text)})"
     if kind == "space":
         return "space"
@@ -41,7 +42,7 @@ def _atom(atom: Atom, bold: bool) -> str:
     if is_italic(atom) and len(text) == 1 and text.isalpha():
         spelled = text
     elif kind in ("number", "function", "variable"):
-        spelled = f"upright({_string(text)})" if kind != "number" else f"#{_string(text)}"
+        spelled = f"#{_string(text)}"
     else:
         symbol = _SYMBOLS.get(text) or " ".join(f"\\u{{{ord(character):x}}}" for character in text)
         return f'class("normal", {symbol})' if kind == "sign" or text in ("/", "#", "|") else symbol
@@ -54,13 +55,14 @@ def _script(base: str, below: str | None, above: str | None) -> str:
 
 def _fenced(body: str, brackets: str, tall: bool) -> str:
     opening, closing = _BRACKETS[brackets]
-    spelled = f'class("opening", {opening}) {body} class("closing", {closing})'
+    spelled = f'class("opening", {opening})/**/{body}/**/class("closing", {closing})'
     return f"lr({spelled})" if tall else spelled
 
 
 _DIALECT = Dialect(
     atom=_atom,
-    row=lambda items: " ".join(items) or "nothing",
+    # Typst would print a space that stands beside a label, so a comment parts the items.
+    row=lambda items: "/**/".join(items) or "nothing",
     over="frac({}, {})".format,
     script=_script,
     radical="sqrt({})".format,
@@ -74,9 +76,16 @@ def _compiler(system_fonts: bool) -> typst.Compiler:
     return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts), ignore_system_fonts=True)
 
 
+def _other_fonts(source: str) -> list[str]:
+    """The fonts for scripts other than Latin, Greek and Cyrillic, which Typst's own lack or set poorly."""
+    return sorted(
+        {font_for(letter) for letter in set(source) if unicodedata.category(letter) == "Lo" and letter > "\u052f"}
+    )
+
+
 def _typeset(source: str) -> tuple[bytes, typst.Compiler]:
     """The PDF and the compiler that had its glyphs. The system's fonts are searched only if Typst's own fall short."""
-    for system_fonts in (False, True):
+    for system_fonts in (True,) if _other_fonts(source) else (False, True):
         compiler = _compiler(system_fonts)
         try:
             content = compiler.compile(source.encode(), format="pdf", pdf_standards=[_STANDARD], timestamp=0)
@@ -103,6 +112,10 @@ class PdfWriter(PagedWriter):
     def escape(self, text: str) -> str:
         return text and f"#{_string(text)}"
 
+    def source(self) -> str:
+        body = self.blocks(self.document.root)
+        return str(self.macros.document(body, self.text(self.document.title), self.document, _other_fonts(body)))
+
     def write(self) -> Written:
         return Written(_typeset(self.source())[0], {})
 
@@ -110,7 +123,7 @@ class PdfWriter(PagedWriter):
         """The panels of `figure` as PNG."""
         images = []
         for picture in self.pictures(figure, self.macros, self.escape):
-            source = self.macros.alone(picture)
+            source = self.macros.alone(picture, _other_fonts(picture))
             image = _typeset(source)[1].compile(source.encode(), format="png", ppi=300)
             assert isinstance(image, bytes)
             images.append(image)

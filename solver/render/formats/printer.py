@@ -43,7 +43,9 @@ class Dialect(NamedTuple):
 def parts(math: Math) -> Sequence[Math]:
     if isinstance(math, Atom):
         return ()
-    return math.items if isinstance(math, Row) else [part for part in math if isinstance(part, tuple)]
+    if isinstance(math, Row):
+        return math.items
+    return [part for part in math if part is not None and not isinstance(part, str)]
 
 
 def atoms(math: Math) -> Iterator[Atom]:

@@ -46,12 +46,8 @@ _TEXT = _table(
     r"""ʼ\textquoteright ʻ\textquoteleft ‐- ‑- ‒\textendash ―\textemdash
     │\BoxLines{1}{1}{0}{0} ├\BoxLines{1}{1}{0}{1} └\BoxLines{1}{0}{0}{1} ─\BoxLines{0}{0}{1}{1}"""
 ) | {"\u2009": r"\,", "\u202f": r"\,", "\u200b": r"\hskip0pt", "\ufe0f": r"\relax"}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328",
-        "`'^~=u.\"rHvdck",
-        strict=True,
-    )
+_ACCENTS = _table(
+    "\u0300` \u0301' \u0302^ \u0303~ \u0304= \u0306u \u0307. \u0308\" \u030ar \u030bH \u030cv \u0323d \u0327c \u0328k"
 )
 _MATH_ACCENTS = {"\u0301": "acute", "\u0308": "ddot"}
 _SYMBOLS_IN_EVERY_ENGINE = "–—‘’‚“”„†‡•…‰‹›€№™"
@@ -70,7 +66,7 @@ class Special(NamedTuple):
 def _stand_in(character: str) -> str:
     if character in _MATH:
         return rf"\ensuremath{{{_MATH[character]}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base in _MATH and set(marks) <= _MATH_ACCENTS.keys():
         drawn = _MATH[base]
         for mark in marks:

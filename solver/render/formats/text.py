@@ -49,7 +49,7 @@ class TextWriter(Writer):
 
     def table(self, element: Element) -> str:
         aligns, rows = grid(element)
-        texts = [[self.line(cell) for cell in row] for row in rows]
+        texts = self.lines(rows)
         needs = [_need(header, set(body)) for header, *body in zip(*texts, strict=True)]
         written = []
         for columns, shares, _ in fit_table(needs, _TABLE, _GAP, scales=[1]):

@@ -1,5 +1,7 @@
 """Word, with native equations: our HTML, converted by pandoc."""
 
+import os
+import re
 import subprocess
 from base64 import b64encode
 from html import escape
@@ -11,30 +13,19 @@ from solver.errors import SolverError
 from solver.render.document import Figure
 from solver.render.figures.layout import draw
 from solver.render.figures.measure import printable
-from solver.render.formats.mathml import MATHML
+from solver.render.formats.fitting import LINE
+from solver.render.formats.linear import plain_math
+from solver.render.formats.omml import OMML
 from solver.render.formats.paged import PagedWriter
 from solver.render.formats.pdf import PdfWriter
-from solver.render.formats.printer import is_italic
+from solver.render.formats.printer import atoms
 from solver.render.formats.writer import Written
-from solver.render.maths import Atom
+from solver.render.maths import Bold, Math
 
 
-def _atom(atom: Atom, bold: bool) -> str:
-    """Pandoc reads no style sheet, and Word would space a decimal comma or pair a lone bracket outside a text."""
-    if is_italic(atom) or atom.kind in ("operator", "relation", "sign") or atom == Atom("punctuation", ","):
-        return MATHML.atom(atom, False)
-    text = printable(atom.text).translate(str.maketrans("⟮⟯", "()")) if atom.kind == "punctuation" else atom.text
-    if atom.kind == "number" and text.isdigit() and not bold:
-        return MATHML.atom(atom, False)
-    return MATHML.atom(Atom("text", text), bold).replace('class="bold"', 'mathvariant="bold"', int(bold))
-
-
-_DIALECT = MATHML._replace(
-    atom=_atom,
-    row=lambda items: MATHML.row(items) if items else "<mtext>&#8203;</mtext>",
-    fenced=lambda body, brackets, _: MATHML.fenced(body, brackets, True),
-    large="<msub><mtext>{}</mtext>{}</msub>".format,
-)
+def _suits_equation(math: Math) -> bool:
+    """LibreOffice reads these characters of a label as its own formula language."""
+    return not any(atom.kind == "text" and re.search(r'["{}\\]', printable(atom.text)) for atom in atoms(math))
 
 
 def _pandoc() -> str:
@@ -50,11 +41,24 @@ def _pandoc() -> str:
 
 class WordWriter(PagedWriter):
     template = "docx"
-    dialect = _DIALECT
+    dialect = OMML
     soft_break = ""  # Word breaks a word that is wider than its line
 
     def escape(self, text: str) -> str:
         return escape(text)
+
+    def math(self, math: Math) -> str:
+        """Bare numbers and sets of them are text, which wraps and takes the size of its cell."""
+        if _suits_equation(math) and any(atom.kind in ("variable", "function") for atom in atoms(math)):
+            return super().math(math)
+        text = self.text(plain_math(math))
+        return str(self.macros.b(text)) if isinstance(math, Bold) else text
+
+    def equation(self, math: Math) -> str:
+        if not _suits_equation(math):
+            return str(self.macros.styled("Equation", self.macros.paragraph(self.math(math), False)))
+        with self.within(min(self.room, LINE * 0.88)):  # LibreOffice sets every formula in 12 points
+            return super().equation(math)
 
     def figure(self, figure: Figure) -> str:
         images = PdfWriter(self.document, self.overrides).images(figure)
@@ -72,7 +76,12 @@ class WordWriter(PagedWriter):
                     archive.writestr(name, content.strip())
             script.write_text(self.macros.filter(), encoding="utf-8")
             options = ["--from=html", "--to=docx", f"--reference-doc={reference}", f"--lua-filter={script}"]
-            result = subprocess.run([pandoc, *options, "--output=-"], input=self.source().encode(), capture_output=True)
+            result = subprocess.run(
+                [pandoc, *options, "--output=-"],
+                input=self.source().encode(),
+                capture_output=True,
+                env=os.environ | {"SOURCE_DATE_EPOCH": "0"},  # the same sheet gives the same bytes
+            )
         if result.returncode:
             raise SolverError(f"pandoc could not write the Word file: {result.stderr.decode(errors='replace').strip()}")
         return Written(result.stdout, {})

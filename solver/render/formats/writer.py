@@ -135,6 +135,12 @@ class Writer:
             written, pending = written + self.inline(run, bold, written[-1:]), ""
         return written + self.text(pending.rstrip(" ") if written else pending.strip(" "))
 
+    def lines(self, rows: list[list[Element]]) -> list[list[str]]:
+        """The content of each cell. A large table repeats few texts, so each is worked once."""
+        unlike = {cell.text: cell for row in rows for cell in row if not len(cell)}
+        known = {text: self.line(cell) for text, cell in unlike.items()}
+        return [[self.line(cell) if len(cell) else known[cell.text] for cell in row] for row in rows]
+
     def inline(self, element: Element, bold: bool, before: str) -> str:
         """One inline element; `before` is the character that it follows."""
         match element.tag:

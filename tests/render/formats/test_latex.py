@@ -1,0 +1,53 @@
+import re
+
+import pytest
+
+from solver.render.formats import write
+from tests.render.formats.programs import lost_labels, pdf_text, run, words_past_margin
+from tests.render.formats.sheets import AWKWARD, Sheet, ordinary, oversized, random_labels, with_labels
+
+engines = pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
+
+
+def attempt(engine, source, folder):
+    (folder / "key.tex").write_bytes(source)
+    return run(engine, "-interaction=nonstopmode", "-halt-on-error", "key.tex", cwd=folder)
+
+
+def compiled(engine, source, folder):
+    result = attempt(engine, source, folder)
+    assert result.returncode == 0, result.stdout[-2000:]
+    log = (folder / "key.log").read_text(encoding="utf-8", errors="replace")
+    assert re.findall("(?:Overfull|Missing character).*", log) == []
+    return folder / "key.pdf"
+
+
+@engines
+def test_labels_read_as_typed(engine, tmp_path):
+    labels = [*AWKWARD, "Việt", "șț", "ά", "x₂", *random_labels(3)]
+    pdf = compiled(engine, write(with_labels(labels), "tex").content, tmp_path)
+    assert lost_labels(pdf_text(pdf), labels) == []
+
+
+@engines
+@pytest.mark.parametrize("document", [ordinary, oversized])
+def test_nothing_passes_the_margin(engine, document, tmp_path):
+    assert words_past_margin(compiled(engine, write(document(), "tex").content, tmp_path)) == []
+
+
+def test_a_decomposed_letter_is_composed(tmp_path):
+    assert "йод" in pdf_text(compiled("pdflatex", write(Sheet().document("<p>и\u0306од</p>"), "tex").content, tmp_path))
+
+
+def test_pdflatex_stops_at_chinese_and_names_the_way_out(tmp_path):
+    result = attempt("pdflatex", write(with_labels(["色泽"]), "tex").content, tmp_path)
+    assert result.returncode != 0
+    assert re.search(r"U\+8272.*xelatex.*Noto", result.stdout.replace("\n", ""))
+
+
+@pytest.mark.parametrize("engine", ["xelatex", "lualatex"])
+def test_unicode_engines_set_chinese(engine, tmp_path):
+    if "Noto Serif CJK" not in run("fc-list", ":lang=zh").stdout:
+        pytest.skip("Noto Serif CJK is not installed")
+    pdf = compiled(engine, write(with_labels(["色泽"]), "tex").content, tmp_path)
+    assert lost_labels(pdf_text(pdf), ["色泽"]) == []
