@@ -4,6 +4,16 @@ import unicodedata
 
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
 _PLAIN = ("LATIN", "GREEK", "CYRILLIC", "MODIFIER", "COMBINING", "")
+_IRREGULAR_TAGS = {
+    "GUJARATI": "gujr",
+    "GURMUKHI": "guru",
+    "KANNADA": "knda",
+    "KHMER": "khmr",
+    "MALAYALAM": "mlym",
+    "MYANMAR": "mym2",
+    "ORIYA": "orya",
+    "TAMIL": "taml",
+}
 
 
 def font_for(character: str) -> str:
@@ -19,6 +29,12 @@ def font_for(character: str) -> str:
     if script in _PLAIN or category[0] not in "LM":
         return "Noto Sans"
     return f"Noto Sans {script.title()}"
+
+
+def script_tag(character: str) -> str:
+    """OpenType's tag for the script of `character`, as far as its name tells. It matters where letters join."""
+    script = unicodedata.name(character, "").partition(" ")[0]
+    return _IRREGULAR_TAGS.get(script, script[:4].lower() if len(script) > 3 and script[:4].isalpha() else "dflt")
 
 
 def describe(character: str) -> str:

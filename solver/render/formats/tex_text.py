@@ -5,7 +5,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from solver.render.formats.fonts import describe, font_for
+from solver.render.formats.fonts import describe, font_for, script_tag
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
@@ -95,11 +95,21 @@ def _other_font(character: str) -> str:
 def escape(text: str) -> str:
     if text.isascii():
         return text.translate(_ESCAPES)
-    written = []
-    for font, characters in groupby(unicodedata.normalize("NFC", text), _other_font):
-        run = "".join(characters)
-        written.append(rf"\InFont{{{font}}}{{{describe(run[0])}}}{{{run}}}" if font else run.translate(_ESCAPES))
-    return "".join(written)
+    text = unicodedata.normalize("NFC", text)
+    fonts = list(map(_other_font, text))
+    for position in range(1, len(text) - 1):
+        # Words that run from the right must stay in one run, to keep their order.
+        if text[position] in " \u200c\u200d" and fonts[position - 1] == fonts[position + 1] != "":
+            fonts[position] = fonts[position - 1]
+    runs = groupby(zip(fonts, text, strict=True), key=lambda pair: pair[0])
+    return "".join(_run("".join(character for _, character in pairs), font) for font, pairs in runs)
+
+
+def _run(text: str, font: str) -> str:
+    if not font:
+        return text.translate(_ESCAPES)
+    written = rf"\InFont{{{font}}}{{{describe(text[0])}}}{{{script_tag(text[0])}}}{{{text}}}"
+    return rf"\Leftward{{{written}}}" if unicodedata.bidirectional(text[0]) in ("R", "AL") else written
 
 
 def specials(source: str) -> list[Special]:

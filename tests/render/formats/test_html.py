@@ -1,21 +1,11 @@
-import os
 import re
-import threading
 from html import unescape
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from solver.render.formats import html_fragment, write
-from tests.render.formats.programs import lost_labels, run
+from tests.render.formats.programs import browse, lost_labels
 from tests.render.formats.sheets import AWKWARD, ordinary, oversized, random_labels, with_labels
-
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-# Loads the sheet at a phone's width, and reports what it fetched and whether it is wider than the screen.
-PROBE = b"""<!DOCTYPE html><link rel="icon" href="data:,"><iframe src="/key.html" width="360" onload="
-  const sheet = this.contentDocument.documentElement;
-  document.title = `fetched ${this.contentWindow.performance.getEntriesByType('resource').length}, `
-    + `overflow ${sheet.scrollWidth - sheet.clientWidth}`"></iframe>"""
 
 
 def tags(page):
@@ -34,29 +24,6 @@ def test_a_fragment_styles_only_itself():
     selectors = [selector.strip() for selector in re.findall(r"([^{}]+)\{", re.sub(r"\([^{]*?\)", "", styles))]
     assert selectors
     assert [each for each in selectors if not re.fullmatch(r"(@media|\.solver-sheet)[^,]*", each)] == []
-
-
-def browse(content, folder):
-    """What Chromium makes of a page: the probe's report, the console's messages and the paths that it asked for."""
-    (folder / "key.html").write_bytes(content)
-    (folder / "probe.html").write_bytes(PROBE)
-    asked = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            asked.append(self.path)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), lambda *request: Handler(*request, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever).start()
-        flags = [*QUIET.split(), "--disable-sync", f"--user-data-dir={folder / 'profile'}", "--enable-logging=stderr"]
-        flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-        try:
-            result = run(
-                "chromium", "--headless", *flags, "--dump-dom", f"http://127.0.0.1:{server.server_port}/probe.html"
-            )
-        finally:
-            server.shutdown()
-    return re.findall("<title>(.*)</title>", result.stdout), re.findall("CONSOLE.*", result.stderr), set(asked)
 
 
 @pytest.mark.parametrize("document", [ordinary(), oversized(), with_labels(AWKWARD)])

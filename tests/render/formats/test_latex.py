@@ -3,23 +3,10 @@ import re
 import pytest
 
 from solver.render.formats import write
-from tests.render.formats.programs import lost_labels, pdf_text, run, words_past_margin
+from tests.render.formats.programs import attempt, compiled, lost_labels, pdf_text, run, words_past_margin
 from tests.render.formats.sheets import AWKWARD, Sheet, ordinary, oversized, random_labels, with_labels
 
 engines = pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
-
-
-def attempt(engine, source, folder):
-    (folder / "key.tex").write_bytes(source)
-    return run(engine, "-interaction=nonstopmode", "-halt-on-error", "key.tex", cwd=folder)
-
-
-def compiled(engine, source, folder):
-    result = attempt(engine, source, folder)
-    assert result.returncode == 0, result.stdout[-2000:]
-    log = (folder / "key.log").read_text(encoding="utf-8", errors="replace")
-    assert re.findall("(?:Overfull|Missing character).*", log) == []
-    return folder / "key.pdf"
 
 
 @engines

@@ -7,7 +7,7 @@ import pytest
 
 from solver.errors import SolverError
 from solver.render.formats import write
-from tests.render.formats.programs import lost_labels, pdf_text, run, squashed
+from tests.render.formats.programs import converted, lost_labels, squashed
 from tests.render.formats.sheets import AWKWARD, ordinary, random_labels, with_labels
 
 LABELS = [*AWKWARD, *random_labels(4)]
@@ -15,13 +15,6 @@ LABELS = [*AWKWARD, *random_labels(4)]
 
 def body(document):
     return fromstring(ZipFile(BytesIO(write(document, "docx").content)).read("word/document.xml"))
-
-
-def converted(content, folder):
-    (folder / "key.docx").write_bytes(content)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    run("soffice", profile, "--headless", "--convert-to", "pdf", "key.docx", cwd=folder)
-    return pdf_text(folder / "key.pdf", "-layout")
 
 
 def test_labels_read_as_typed():
