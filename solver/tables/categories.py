@@ -49,9 +49,8 @@ class Spellings:
     def find(self, text: str) -> str | None:
         if text in self._exact:
             return text
-        case_matters = len(self._by_case) == 1 < len(self._values)
         found = self._by_case.get(text.casefold()) or self._by_amount.get(_amount(text), [])
-        return found[0] if len(found) == 1 and not case_matters else None
+        return found[0] if len(found) == 1 else None
 
 
 def as_typed(name: str, column: TextColumn) -> Categorical:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from solver.spelling import tidy
-from solver.tables.limits import MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, too_long, too_wide
+from solver.tables.limits import MAX_ROWS, SPARE_ROWS, too_long, too_wide
 from solver.tables.model import Integers
 
 EMPTY = 0
 
 _CHUNK_ROWS = 256  # few enough to stay in the processor's cache
+_BLOCK_CELLS = 2**20  # counted at a time, to bound the memory that counting takes
 _MAX_WRITTEN_ROWS = 2 * MAX_ROWS + SPARE_ROWS  # a file may be double-spaced
 _MAX_WRITTEN_COLUMNS = 16_384  # Excel may write a separator for every column that it has
 
@@ -46,8 +47,13 @@ class Cells:
     @cached_property
     def filled(self) -> Integers:
         """How many cells of each row are not empty."""
-        ends = np.cumsum(self.widths)
-        return self.widths - np.diff(np.searchsorted(np.flatnonzero(self.codes == EMPTY), ends), prepend=0)
+        blocks = np.array_split(np.flatnonzero(self.widths), len(self.codes) // _BLOCK_CELLS + 1)
+        filled = np.zeros(len(self.widths), np.int64)
+        for rows in filter(len, blocks):
+            starts = self.starts[rows]
+            present = self.codes[starts[0] : starts[-1] + self.widths[rows[-1]]] != EMPTY
+            filled[rows] = np.add.reduceat(present, starts - starts[0], dtype=np.int32)
+        return filled
 
     def column(self, position: int, rows: Integers) -> Integers:
         codes = self.codes.take(self.starts[rows] + position, mode="clip")
@@ -79,7 +85,7 @@ def encode(
     while chunk := list(islice(remaining, _CHUNK_ROWS)):
         lengths = list(map(len, chunk))
         widths += lengths
-        if max(lengths) > max(_MAX_WRITTEN_COLUMNS, MAX_COLUMNS):
+        if max(lengths) > _MAX_WRITTEN_COLUMNS:
             raise too_wide(name)
         if len(widths) > _MAX_WRITTEN_ROWS:
             raise too_long(name)

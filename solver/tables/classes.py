@@ -23,6 +23,11 @@ def type_target(grid: Grid, position: int, roles: Roles, rows: Rows, counts: Int
     present, firsts = np.unique(codes, return_index=True)
     order = present if roles.ordered_classes or binned else present[np.argsort(firsts)]
     refuse_many_classes(grid, typed.column.name, len(order))
+    if len(order) == len(rows.classified) < len(rows.queries) and position not in roles.kept:
+        raise SolverError(
+            f'{grid.name}: "{typed.column.name}" is mostly empty, so it looks like notes and not like the class. '
+            "Name the class column with --target, and leave notes out with --ignore."
+        )
     column = _reordered(typed.column, order.tolist())
     return replace(typed, source=typed.source if binned else column, column=column, learnt=len(order))
 
@@ -51,9 +56,12 @@ def with_predictions(grid: Grid, position: int, target: Typed, rows: Rows) -> tu
     assert isinstance(target.column, Categorical)
     predicted, notes = categorical(grid.names[position], grid.columns[position], target.column.values)
     refuse_many_classes(grid, predicted.name, len(predicted.values))
-    if len(gaps := np.flatnonzero(predicted.codes == MISSING)) or len(gaps := rows.queries):
+    if len(gaps := np.union1d(np.flatnonzero(predicted.codes == MISSING), rows.queries)):
         raise SolverError(f"{grid.place(gaps[0])}: this row needs both a predicted and an actual class. Fill it in.")
-    actual, learnt = replace(target.column, values=predicted.values), len(predicted.values)
+    used = np.union1d(predicted.codes, target.column.codes).tolist()
+    classes, learnt = [predicted.values[code] for code in used], len(used)
+    actual = replace(_reordered(replace(target.column, values=predicted.values), used), values=classes)
+    predicted = replace(_reordered(predicted, used), values=classes)
     return Typed(predicted, predicted, learnt, notes=notes), replace(target, column=actual, learnt=learnt)
 
 

@@ -8,7 +8,7 @@ from solver.spelling import suggest
 from solver.tables.categories import as_typed, categorical, extended
 from solver.tables.grid import BLANKS, Grid, TextColumn
 from solver.tables.model import Column, Integers, Numeric
-from solver.tables.numeric import cut_into_bins, looks_numeric, numeric_rows, read_numbers
+from solver.tables.numeric import bin_names, cut_into_bins, looks_numeric, numeric_rows, read_numbers
 from solver.tables.roles import Roles
 from solver.tables.rows import Rows
 
@@ -58,7 +58,9 @@ def type_attribute(grid: Grid, position: int, roles: Roles, rows: Rows) -> Typed
     if position not in roles.bins:
         return Typed(numbers, numbers)
     bins = cut_into_bins(numbers, *roles.bins[position])
-    note = Note("reading.bins", {"column": bins.name, "cuts": list(bins.cuts), "values": list(bins.values)})
+    ranges = bin_names(bins.cuts)
+    code = "reading.bins" if list(bins.values) == ranges else "reading.named-bins"
+    note = Note(code, {"column": bins.name, "ranges": ranges, "values": list(bins.values)})
     return Typed(numbers, bins, len(bins.values), bin_names=bins.values, notes=[note])
 
 

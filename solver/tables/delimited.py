@@ -119,14 +119,15 @@ def _fit(sample: list[str], separator: str) -> tuple[int, bool]:
     apart = False
     with suppress(csv.Error):  # the reading proper reports it
         for row in _split(sample, separator):
-            if not row:
+            if not any(row):
                 apart = True
                 continue
-            punctuated = separator in (_ALIGNED, " ") and all(cell.endswith((",", ";")) for cell in row[:-1])
-            last = stretches[-1][-1:]
-            if len(row) < 2 or punctuated or ((apart or separator == " ") and last != [len(row)]):
+            # Spaces after commas, and a tab that only indents, part nothing.
+            padding = separator.isspace() and all(not cell or cell.endswith((",", ";")) for cell in row[:-1])
+            parted = len(row) > 1 and not padding
+            if not parted or ((apart or separator == " ") and stretches[-1][-1:] != [len(row)]):
                 stretches.append([])
-            if len(row) > 1 and not punctuated:
+            if parted:
                 stretches[-1].append(len(row))
             apart = False
     best = (0, False)

@@ -28,8 +28,8 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
             with Path(path).open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        neighbours = (str(other) for other in Path(path).parent.glob("*"))
-        hint = suggest(name, neighbours)
+        neighbours = (other.name for other in Path(path).parent.glob("*"))
+        hint = suggest(Path(path).name, neighbours)
         raise SolverError(f"There is no file {name}. {hint if hint.endswith('?') else 'Check its path.'}") from None
     except PermissionError:
         raise SolverError(
@@ -73,7 +73,7 @@ def _guess(data: bytes) -> str | None:
 def read_text(source: str | PathLike[str] | bytes, encoding: str | None = None, name: str = "The file") -> str:
     """The text of a file, of standard input or of bytes. `name` stands for the bytes in messages."""
     if not isinstance(source, bytes):
-        source, name = read_bytes(source), name_of(source)
-    elif len(source) > MAX_BYTES:
+        return decode(read_bytes(source), encoding, name_of(source))[0]
+    if len(source) > MAX_BYTES:
         raise too_large(name)
     return decode(source, encoding, name)[0]

@@ -13,13 +13,16 @@ from solver.tables.model import MISSING_LABEL, Integers
 
 BLANKS = ("", MISSING_LABEL)
 
+Kind = Literal["numeric", "categorical"]
+Role = Literal["class", "ignore", "count"]
+
 
 class Declaration(NamedTuple):
     """What a file says of one of its columns."""
 
-    kind: Literal["numeric", "categorical"] | None = None
+    kind: Kind | None = None
     values: tuple[str, ...] = ()
-    role: Literal["class", "ignore", "count"] | None = None
+    role: Role | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,8 @@ class TextColumn:
 
     def tally(self) -> list[int]:
         """How many rows hold each text."""
-        return np.bincount(self.codes, minlength=len(self.texts)).tolist()
+        counts: list[int] = np.bincount(self.codes, minlength=len(self.texts)).tolist()
+        return counts
 
     def spread(self, per_text: Sequence[int]) -> Integers:
         """A number for each row, from a number for each text."""

@@ -15,7 +15,7 @@ def data_like(cell: str, below: Sequence[str]) -> bool:
     if not cell:
         return False
     some = [text for text in below[:_TEXTS_COMPARED] if text not in BLANKS]
-    if cell in below or cell.casefold() in map(str.casefold, some):
+    if cell in below:
         return True
     return is_number(cell) and sum(map(is_number, some)) * 2 > len(some)
 

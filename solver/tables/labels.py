@@ -32,6 +32,12 @@ def counts_up(column: TextColumn) -> bool:
     return True
 
 
+def all_differ(column: TextColumn) -> bool:
+    """Whether most cells are filled, and no two alike."""
+    present = [count for text, count in zip(column.texts, column.tally(), strict=True) if text not in BLANKS]
+    return len(present) * 2 > len(column.codes) and max(present) == 1
+
+
 def _labels_rows(grid: Grid, position: int, rows: Integers, by_words: bool) -> bool:
     whole = grid.columns[position]
     if len(whole.texts) * 2 <= len(rows):
@@ -39,15 +45,14 @@ def _labels_rows(grid: Grid, position: int, rows: Integers, by_words: bool) -> b
     column = whole.take(rows)
     if position == 0 and (counts_up(column) or counts_up(whole)):
         return True
-    present = [count for text, count in zip(column.texts, column.tally(), strict=True) if text not in BLANKS]
-    if len(present) * 2 <= len(rows) or max(present) > 1:
+    if not all_differ(column):
         return False
     if headed_as_labels(grid.header[position]):
         return True
-    if not by_words or len(present) < _DISTINCT_WORDS:
+    words = [text.casefold() for text in column.texts if text not in BLANKS]
+    if not by_words or len(words) < _DISTINCT_WORDS or len(set(words)) < len(words):
         return False
-    words = {text.casefold() for text in column.texts if text not in BLANKS}
-    return len(words) == len(present) and sum(ungrouped(word) is None for word in words) * 2 >= len(words)
+    return sum(ungrouped(word) is None for word in words) * 2 >= len(words)
 
 
 def row_labels(grid: Grid, predictors: Sequence[int], kept: set[int], rows: Integers, by_words: bool) -> list[int]:

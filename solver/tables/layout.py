@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from solver.errors import Note, SolverError
 from solver.numerals import is_number
 from solver.tables.cells import EMPTY, Cells
-from solver.tables.grid import BLANKS, Grid
+from solver.tables.ending import Body
+from solver.tables.grid import Grid
 from solver.tables.header import data_like, refuse_data_as_header
 from solver.tables.limits import MAX_COLUMNS, too_wide
 from solver.tables.model import Integers
@@ -17,7 +18,6 @@ from solver.tables.model import Integers
 Flags = NDArray[np.bool_]
 
 _SAMPLE_ROWS = 300
-_TOTALS = frozenset({"total", "totals", "grand total", "sum", "σ", "всього", "усього", "разом", "всего", "итого"})
 
 
 def find_table(cells: Cells, header: bool | None) -> Grid:
@@ -37,9 +37,10 @@ def find_table(cells: Cells, header: bool | None) -> Grid:
 
     filled = sum(((cells.column(position, rows) != EMPTY) for position in positions), np.zeros(len(rows), np.int32))
     beside = cells.filled[rows] > filled
-    _refuse_long_rows(cells, top, rows[beside], positions)
-    rows, filled = rows[filled > 0], filled[filled > 0]
-    end, warnings = _end(cells, top, rows, filled, positions)
+    aside, rows = rows[beside], rows[filled > 0]
+    end, warnings = Body(cells, top, positions, rows, filled[filled > 0]).end()
+    aside = aside[aside < rows[end]] if end < len(rows) else aside
+    _refuse_long_rows(cells, top, aside, positions)
     if not end:
         raise SolverError(f"{cells.place(top)}: there are no rows under this one. A table needs a row for each object.")
     _refuse_short_rows(cells, top, rows[:end], positions)
@@ -49,7 +50,7 @@ def find_table(cells: Cells, header: bool | None) -> Grid:
     grid = Grid.from_cells(cells, headings, rows[:end], positions)
     if header is None:
         refuse_data_as_header(grid, cells.place(top))
-    skipped = {"above": start > 0, "beside": beside.any(), "below": end < len(rows)}
+    skipped = {"above": start > 0, "beside": len(aside) > 0, "below": end < len(rows)}
     notes = tuple(Note(f"reading.skipped-{side}") for side, found in skipped.items() if found)
     return replace(grid, notes=notes, warnings=warnings)
 
@@ -112,30 +113,27 @@ def _columns(cells: Cells, top: int, rows: Integers, core: list[int], header: bo
     for run in _runs(used):
         present = filled[:, run].any(axis=1)
         aligned = filled[0, run].all() and present[whole].sum() * 4 >= whole.sum() * 3 and not present[~inside].any()
-        if aligned or run[0] <= core[0] <= run[-1]:
+        first = [cells.texts[code] for code in cells.column(run[0], sample[1:]).tolist() if code != EMPTY]
+        remarks = run[0] > core[-1] and _is_prose(first)
+        if (aligned and not remarks) or run[0] <= core[0] <= run[-1]:
             positions += run
     return positions or core
 
 
+def _is_prose(texts: list[str]) -> bool:
+    """Whether a column's cells are words that all differ, as remarks are."""
+    return len(set(texts)) == len(texts) > 2 and sum(map(is_number, texts)) * 2 < len(texts)
+
+
 def _refuse_long_rows(cells: Cells, top: int, rows: Integers, positions: list[int]) -> None:
     """A cell that the header has no place for. Past an empty cell it is a note instead."""
-    spilt = rows[(cells.widths[rows] > cells.widths[top]) & (cells.column(positions[-1] + 1, rows) != EMPTY)]
-    if len(spilt):
-        # Text that stands apart, under the table, may hold any number of separators.
-        gaps = top + np.flatnonzero(cells.filled[top:] == 0)
-        for row in spilt[:_SAMPLE_ROWS].tolist():
-            if not (gaps < row).any() or _resembles(cells, row, top, positions):
-                raise SolverError(
-                    f"{cells.place(row)}: this row has {cells.widths[row]} cells, and the first row has "
-                    f"{cells.widths[top]}. Delete the extra cell, give its column a heading, or put a cell that "
-                    "holds the separator in double quotes."
-                )
-
-
-def _resembles(cells: Cells, row: int, top: int, positions: list[int]) -> bool:
-    above = np.arange(top + 1, min(row, top + _SAMPLE_ROWS))
-    known = {cells.texts[code] for code in cells.block(above, positions[-1] + 1).ravel().tolist()}
-    return any(text and (text in known or is_number(text)) for text in cells.row(row))
+    longer = rows[cells.widths[rows] > cells.widths[top]]
+    if len(spilt := longer[cells.column(positions[-1] + 1, longer) != EMPTY]):
+        raise SolverError(
+            f"{cells.place(spilt[0])}: this row has {cells.widths[spilt[0]]} cells, and the first row has "
+            f"{cells.widths[top]}. Delete the extra cell, give its column a heading, or put a cell that "
+            "holds the separator in double quotes."
+        )
 
 
 def _refuse_short_rows(cells: Cells, top: int, rows: Integers, positions: list[int]) -> None:
@@ -154,57 +152,3 @@ def _refuse_short_rows(cells: Cells, top: int, rows: Integers, positions: list[i
             f"{cells.place(top)}: there are more headings than any row has cells. "
             "Delete the extra heading, or put one that holds the separator in double quotes."
         )
-
-
-def _familiar(cells: Cells, rows: Integers, known: Integers, positions: list[int]) -> Integers:
-    """How many cells of each row are numbers, or stand in another of the `known` rows of their column."""
-    familiar = np.zeros(len(rows), np.int32)
-    own = np.isin(rows, known)
-    for position in positions:
-        codes, seen = cells.column(position, rows), np.sort(cells.column(position, known))
-        recurs = np.searchsorted(seen, codes, "right") - np.searchsorted(seen, codes) > own
-        recurs[~recurs] = [is_number(cells.texts[code]) for code in codes[~recurs].tolist()]
-        familiar += recurs & (codes != EMPTY)
-    return familiar
-
-
-def _end(cells: Cells, top: int, rows: Integers, filled: Integers, positions: list[int]) -> tuple[int, tuple[str, ...]]:
-    """How many of `rows` are the table's, and a warning if another table follows."""
-    width, end = len(positions), len(rows)
-    if width == 1 or not end:
-        return end, ()
-    solid = filled * 2 > width
-    fits = solid & (cells.widths[rows] == cells.widths[top])
-    warnings: tuple[str, ...] = ()
-    if len(starts := np.flatnonzero(np.diff(rows) > 1) + 1):
-        # After an empty row the table goes on, unless what follows is text or has a header of its own.
-        could_be_header = (np.diff(starts, append=end) > 2) & (starts > 2)
-        query = (width == 2) & (cells.unit == "line") & (cells.widths[rows[starts]] == cells.widths[top])
-        doubtful = starts[(~fits[starts] & ~query) | (could_be_header & solid[starts])]
-        foreign = doubtful[_familiar(cells, rows[doubtful], rows[fits], positions) == 0]
-        end = int(foreign[0]) if len(foreign) else end
-    if len(later := rows[end:][fits[end:]]):
-        if _familiar(cells, later[:1], rows[:end], positions)[0] * 2 > width:
-            raise SolverError(
-                f"{cells.place(rows[end])}: this text interrupts the table, whose rows go on below it. "
-                "Delete the text, or the rows that follow."
-            )
-        warnings = (f"{cells.place(rows[end])}: the table ends above this; what follows was not read.",)
-    for _ in range(_SAMPLE_ROWS):
-        if end < 2 or not _is_footer(cells, rows[:end], int(filled[end - 1]), positions):
-            break
-        end -= 1
-    return end, warnings
-
-
-def _is_footer(cells: Cells, rows: Integers, filled: int, positions: list[int]) -> bool:
-    """Whether the last of `rows` is a remark or a row of totals."""
-    texts = cells.row(rows[-1])
-    position = next(position for position in positions if texts[position])
-    others = [text for text in texts[position + 1 : positions[-1] + 1] if text not in BLANKS]
-    total = texts[position].casefold().rstrip(":") in _TOTALS and all(map(is_number, others))
-    remark = filled == 1 and position == positions[0] and (len(positions) > 2 or len(texts) == 1)
-    if not (total or remark):
-        return False
-    codes = cells.column(position, rows)
-    return not (codes[:-1] == codes[-1]).any() and not (is_number(texts[position]) and len(positions) == 2)

@@ -87,12 +87,13 @@ def read_numbers(grid: Grid, position: int, way_out: str = "") -> Numeric:
 
 
 def _ranked(name: str, numbers: list[Decimal | None], column: TextColumn) -> Numeric:
-    # Sorting and comparing neighbours is several times faster than hashing decimals.
-    present = [(number, code) for code, number in enumerate(numbers) if number is not None]
-    present.sort(key=lambda entry: entry[0])
+    present = {code: number for code, number in enumerate(numbers) if number is not None}
     values: list[Decimal] = []
     ranks = [MISSING] * len(numbers)
-    for number, code in present:
+    # Floats put them nearly in order, so the exact sort has little left to do.
+    nearly = np.fromiter(present, int)[np.argsort(np.fromiter(map(float, present.values()), float))]
+    for code in sorted(nearly.tolist(), key=present.__getitem__):
+        number = present[code]
         if not values or number != values[-1]:
             values.append(number)
         ranks[code] = len(values) - 1

@@ -15,6 +15,7 @@ from solver.tables.classes import counted_classes, type_target, with_predictions
 from solver.tables.columns import Typed, type_attribute, type_texts
 from solver.tables.grid import Grid
 from solver.tables.labels import row_labels
+from solver.tables.limits import within_memory
 from solver.tables.model import MISSING, Categorical, Column, Dataset, Integers, Purpose, Table
 from solver.tables.queries import known_code, pairs
 from solver.tables.remarks import reading_notes, reading_warnings
@@ -55,17 +56,20 @@ class _TypedGrid:
         )
 
 
+@within_memory()
 def prepare(
     grid: Grid, reading: Reading, purpose: Purpose = "attributes", *, named: Sequence[str | Pairs] = ()
 ) -> Dataset:
     """`named` are the problem's queries: a column that one of them names is never taken for row labels."""
     if reading.test is not None and reading.test_rows:
         raise SolverError("--test and --test-rows both say what to test on. Give one of them.")
+    if reading.test is not None and purpose == "predictions":
+        raise SolverError("--test has no use with a table of predictions. Give that table itself.")
     roles = assign_roles(grid, reading, purpose)
     if not roles.predictors:
         raise SolverError(
             f"{grid.name} has no column to predict the class from. A table needs at least two columns that are not "
-            "ignored, parted by commas, semicolons, tabs or spaces."
+            "ignored, parted by commas, semicolons, tabs or spaces. If the file holds several, choose one with --sheet."
         )
     rows = split_rows(grid, roles.counts if roles.target is None else [roles.target], reading.test_rows)
     counts = _counts(grid, roles.counts, rows.classified)

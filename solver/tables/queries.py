@@ -1,5 +1,6 @@
 """Objects to classify, as people type them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -33,12 +34,12 @@ def pairs(query: str | Pairs, attribute_names: Sequence[str]) -> Pairs:
 
 
 def _items(query: str, names: Sequence[str]) -> list[str]:
-    """The `A=a` items. A heading that holds a comma, such as `T, °C`, is put together again."""
-    for name in names:
-        if "," in name and '"' not in query:
-            query = query.replace(f"{name} =", f"{name}=").replace(f"{name}=", f"{quote(name)}=")
-            break
-    return assignments(query)
+    """The `A=a` items. A name may hold a comma, as `T, °C` does, and `age<=30` stands for `age=<=30`."""
+    if not names or (not re.search("[<>≤≥]", query) and not any("," in name for name in names)):
+        return assignments(query)
+    known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    start = re.compile(rf'(^|[,;]) *({known}) *(?:=|(?=[<>≤≥]))|"[^"]*"', re.IGNORECASE)
+    return assignments(start.sub(lambda item: f"{item[1]}{quote(item[2])}=" if item[2] else item[0], tidy(query)))
 
 
 def _pair(item: str, names: Sequence[str]) -> tuple[str, str]:

@@ -6,13 +6,14 @@ import numpy as np
 
 from solver.errors import Note
 from solver.tables.categories import look_alikes
-from solver.tables.grid import Grid
+from solver.tables.cells import SheetDate
+from solver.tables.grid import BLANKS, Grid
 from solver.tables.model import MISSING, Categorical, Dataset, Integers, Numeric, Purpose
 from solver.tables.numeric import without_unit
 from solver.tables.roles import Roles
 from solver.tables.rows import Rows
 
-_LISTED = 20
+_LISTED = 12
 _MANY_VALUES = 6
 
 
@@ -76,6 +77,12 @@ def reading_warnings(dataset: Dataset, grid: Grid, roles: Roles, purpose: Purpos
             warnings.append(
                 f'{grid.name}: "{name}" holds numbers with a unit, such as "{texts[0]}", which are read as words. '
                 f'To read them as numbers, add --numeric "{name}".'
+            )
+        dates = [text for text in texts if type(text) is SheetDate]
+        if dates and any(type(text) is not SheetDate and text not in BLANKS for text in texts):
+            warnings.append(
+                f'{grid.name}: "{name}" holds the date {dates[0]} among other values. '
+                "If the spreadsheet made it of a range such as 1-3, format the column as text and retype it."
             )
     training = dataset.training
     if len(training.classes) == len(training) >= _MANY_VALUES and not roles.counts:

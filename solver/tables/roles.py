@@ -8,8 +8,8 @@ from decimal import Decimal
 from solver.errors import SolverError
 from solver.options.groups import Reading
 from solver.spelling import find, pick
-from solver.tables.grid import Declaration, Grid
-from solver.tables.labels import headed_as_labels
+from solver.tables.grid import BLANKS, Declaration, Grid
+from solver.tables.labels import all_differ, headed_as_labels
 from solver.tables.model import Purpose
 
 _PREDICTED = re.compile(r"\b(pred|forecast|guess|y ?(hat|pred)|ŷ|прогноз|спрогноз|передбач|предсказ)")
@@ -83,6 +83,9 @@ def assign_roles(grid: Grid, reading: Reading, purpose: Purpose) -> Roles:
         taken = predicted + uses["numeric"] + uses["keep"]
         target = chosen[-1] if chosen else _last_free(grid, [n for n in free if n not in taken])
 
+    predictors = predicted if purpose == "predictions" else [n for n in free if n != target]
+    unfilled = [n for n in predictors if n not in kept and all(text in BLANKS for text in grid.columns[n].texts[:3])]
+
     kinds: dict[int, str] = {n: declaration.kind for n, declaration in declared.items() if declaration.kind}
     kinds |= dict.fromkeys(uses["categorical"] + uses["values"], "categorical")
     kinds |= dict.fromkeys(uses["numeric"] + uses["bins"], "numeric")
@@ -90,8 +93,8 @@ def assign_roles(grid: Grid, reading: Reading, purpose: Purpose) -> Roles:
     return Roles(
         target=target,
         counts=counts,
-        ignored=ignored,
-        predictors=predicted if purpose == "predictions" else [n for n in free if n != target],
+        ignored=sorted(ignored + unfilled),
+        predictors=[n for n in predictors if n not in unfilled],
         kept=kept,
         kinds=kinds,
         values=values | {n: listed for n, (_, listed) in zip(uses["values"], reading.values, strict=True)},
@@ -146,7 +149,13 @@ def _predicted(grid: Grid, free: list[int], class_known: bool) -> list[int]:
 
 def _last_free(grid: Grid, free: list[int]) -> int:
     for position in reversed(free):
-        all_differ = len(grid.columns[position].texts) == len(grid) > 2
-        if not (all_differ and headed_as_labels(grid.header[position])):
-            return position
+        heading, column = grid.header[position], grid.columns[position]
+        if headed_as_labels(heading) and len(grid) > 2 and all_differ(column):
+            continue
+        if not heading:
+            raise SolverError(
+                f"{grid.name}: column {position + 1}, the last, has no heading. If it is the class, add "
+                f"--target {position + 1}; if it holds notes, add --ignore {position + 1}."
+            )
+        return position
     raise SolverError(f"{grid.name} has no column left for the class. Name one with --target.")

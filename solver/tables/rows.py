@@ -57,16 +57,14 @@ def read_counts(grid: Grid, positions: list[int], classified: Integers) -> Integ
     counts = np.zeros((len(grid), len(positions)), np.int64)
     for n, position in enumerate(positions):
         numbers, column = read_numbers(grid, position), grid.columns[position]
-        whole = [
-            int(min(value, MAX_OBJECTS + 1)) if value >= 0 and value == int(value) else -1 for value in numbers.values
-        ]
+        whole = [int(value) if 0 <= value <= MAX_OBJECTS and value == int(value) else -1 for value in numbers.values]
         counts[:, n] = np.array([*whole, -1], np.int64)[numbers.codes]
         if len(positions) > 1:
             counts[(numbers.codes == MISSING) & (column.spread([not text for text in column.texts]) > 0), n] = 0
         if len(wrong := classified[counts[classified, n] < 0]):
             raise SolverError(
                 f'{grid.place(wrong[0])}: the count "{column.texts[column.codes[wrong[0]]]}" in "{numbers.name}" '
-                "must be a whole number of 0 or more. Correct it."
+                f"must be a whole number from 0 to {MAX_OBJECTS:,}. Correct it."
             )
     if counts[classified].sum(dtype=float) > MAX_OBJECTS:
         raise SolverError(

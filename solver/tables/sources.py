@@ -1,18 +1,32 @@
-"""From any source to the table that it holds, as text."""
+"""From any source to the table that it holds, as text. A file's contents say what it is, not its extension."""
 
+import re
 from dataclasses import replace
 from os import PathLike
 from typing import NamedTuple
 
 from solver.errors import SolverError
 from solver.options.groups import Reading
+from solver.tables.choice import choose, sheet_position
 from solver.tables.delimited import read_delimited
 from solver.tables.files import decode, name_of, plain_lines, read_bytes, read_text
 from solver.tables.grid import Grid
 from solver.tables.layout import find_table
-from solver.tables.records import read_frame, read_records
+from solver.tables.limits import within_memory
+from solver.tables.orange import read_orange, with_prefixes
 
 __all__ = ["Text", "read_grid", "read_text"]
+
+_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FOREIGN = {
+    "a PDF": rb"%PDF-",
+    "an RTF document": rb"\{\\rtf",
+    "a compressed file": rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a",
+    "a picture": rb"\x89PNG|\xff\xd8\xff",
+    "an HTML or XML page": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)\b",
+    "JSON": rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
+}
+_ARFF_START = re.compile(r"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 
 
 class Text(NamedTuple):
@@ -22,6 +36,7 @@ class Text(NamedTuple):
     name: str
 
 
+@within_memory()
 def read_grid(source: object, reading: Reading) -> Grid:
     """`source` is a path, "-" for standard input, a `Text`, a list of dicts, a data frame or a `Grid`."""
     if isinstance(source, Grid):
@@ -29,10 +44,9 @@ def read_grid(source: object, reading: Reading) -> Grid:
     if isinstance(source, Text):
         return _from_text(plain_lines(source.content), source.name, reading)
     if isinstance(source, str | PathLike):
-        name = name_of(source)
-        text, warnings = decode(read_bytes(source), reading.encoding, name)
-        grid = _from_text(text, name, reading)
-        return replace(grid, warnings=warnings + grid.warnings)
+        return grid_of_bytes(read_bytes(source), name_of(source), reading)
+    from solver.tables.records import read_frame, read_records
+
     if isinstance(source, list | tuple):
         return read_records(source)
     if hasattr(source, "columns"):
@@ -40,5 +54,35 @@ def read_grid(source: object, reading: Reading) -> Grid:
     raise SolverError(f"A table is a path, a list of dicts or a data frame, not {type(source).__name__}.")
 
 
+def grid_of_bytes(data: bytes, name: str, reading: Reading) -> Grid:
+    if data.startswith(_OFFICE):
+        from solver.tables.office import read_office
+
+        return find_table(read_office(data, name, reading.sheet), reading.header)
+    for kind, signature in _FOREIGN.items():
+        if re.match(signature, data[:1000]):
+            raise SolverError(f"{name} is {kind}, which cannot be read as a table. Save the table as CSV or xlsx.")
+    text, warnings = decode(data, reading.encoding, name)
+    del data
+    grid = _from_text(text, name, reading)
+    return replace(grid, warnings=warnings + grid.warnings)
+
+
 def _from_text(text: str, name: str, reading: Reading) -> Grid:
-    return find_table(read_delimited(text, name), reading.header)
+    arff = _ARFF_START.match(text)
+    if "|" in text and not arff:
+        from solver.tables.markdown import markdown_tables
+
+        if tables := markdown_tables(text, name):
+            return find_table(choose(tables, reading.sheet, name), reading.header)
+    if reading.sheet is not None:
+        sheet_position(reading.sheet, 1, name)
+    if arff:
+        from solver.tables.arff import read_arff
+
+        return read_arff(text, name)
+    cells = read_delimited(text, name)
+    if (grid := read_orange(cells)) is not None:
+        return grid
+    grid = find_table(cells, reading.header)
+    return with_prefixes(grid) if name.lower().endswith(".tab") else grid

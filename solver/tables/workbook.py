@@ -1,0 +1,61 @@
+"""The worksheets of an xlsx, xls or ods file."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from solver.tables.cells import Cells, encode
+from solver.tables.limits import MAX_CELLS, too_many_cells
+from solver.tables.records import spell, typed
+
+
+def worksheets(data: bytes, name: str) -> dict[str, Callable[[], Cells]]:
+    """A reader for each worksheet, by its title. Hidden ones come last, since the user does not count them."""
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+    merges = b"opendocument" not in data[:100]  # the library does not report those of ods
+    places = {sheet.name: f'{name}, sheet "{sheet.name}"' if len(sheets) > 1 else name for sheet in sheets}
+    return {title: partial(_read, book, title, place, merges) for title, place in places.items()}
+
+
+def _read(book: CalamineWorkbook, title: str, name: str, merges: bool) -> Cells:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
+    if sheet.height * sheet.width > MAX_CELLS:
+        raise too_many_cells(name)
+    return encode(map(typed, _rows(sheet)), name, "row", _spell)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """Rows from the sheet's first. A cell that is merged downwards stands in each of its rows."""
+    if sheet.start is None:
+        return
+    merges: dict[int, list[tuple[int, int]]] = {}
+    with suppress(CalamineError):  # they were not loaded
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+            if left == right and 0 <= left - sheet.start[1] < sheet.width:
+                merges.setdefault(top, []).append((left - sheet.start[1], bottom))
+    carried: list[tuple[int, int, object]] = []
+    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+        row: list[Any] = [cell.value if type(cell) is CellError else cell for cell in cells]
+        if merges:
+            carried = [entry for entry in carried if entry[1] >= number]
+            carried += [(column, bottom, row[column]) for column, bottom in merges.get(number, ())]
+            for column, _, value in carried:
+                row[column] = value
+        yield row
+
+
+def _spell(cell: tuple[type, object]) -> str:
+    return spell(cell[1]).upper() if cell[0] is bool else spell(cell[1])

@@ -1,0 +1,120 @@
+import pytest
+
+from solver.errors import SolverError
+from tests.tables.forms import cells, load, notes
+
+CLEAN = {"sky": ["sun", "sun", "rain", "rain"], "wind": ["low", "high", "low", "high"], "y": ["yes", "no", "yes", "no"]}
+BODY = "sun,low,yes / sun,high,no / rain,low,yes / rain,high,no"
+TABLE = f"sky,wind,y / {BODY}"
+
+
+@pytest.mark.parametrize(
+    ("table", "skipped"),
+    [
+        (f"Weather / {TABLE}", {"above"}),
+        (f"Table 1, weather / {TABLE}", {"above"}),
+        (f"Table 1, weather, May /  / {TABLE}", {"above"}),
+        (f"# a, b, c, d, e / {TABLE}", {"above"}),
+        (f"Attributes,,Class / {TABLE}", {"above"}),
+        (f"sky,wind,y /  / {BODY}", set()),
+        (f"{TABLE} / Source: a course", {"below"}),
+        (f"{TABLE} / Total,,4", {"below"}),
+        (f"{TABLE} /  / Find the root, then the rest, and say why, please.", {"below"}),
+        (f"{TABLE} /  / name,size,z / p,q,r / p,s,t", {"below"}),
+        (TABLE.replace("sun,high,no", "sun,high,no,,check this"), {"beside"}),
+        (TABLE.replace(" / ", ", / ") + ",check this", {"beside"}),
+        (TABLE.replace(",", " "), set()),
+        ("\t" + TABLE.replace(" / ", " / \t"), set()),
+        ("sky,wind,y,,Notes / sun,low,yes,,a / sun,high,no,,b / rain,low,yes,,c / rain,high,no,,d", {"beside"}),
+        (TABLE.replace(",", "|"), set()),
+        (TABLE.replace(",", ", "), set()),
+        (TABLE.replace("sun,", "sun,,").replace(",", "\t"), set()),
+        ("sky  wind y / ---- ---- --- / sun  low  yes / sun  high no / rain low  yes / rain high no", set()),
+        (
+            "+---+---+ / | sky | wind | y | / +---+---+ / |" + BODY.replace(",", "|").replace(" / ", "| / |") + "|",
+            set(),
+        ),
+    ],
+)
+def test_the_table_is_found(table, skipped):
+    dataset = load(table)
+    assert cells(dataset.training) == CLEAN
+    assert set(notes(dataset)) == {f"skipped-{side}" for side in skipped}
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (BODY, "line 1: this row looks like data.*--no-header"),
+        ("1.5,2,a / 2.5,3,b / 7,1,c", "--no-header"),
+        ("win win cash,spam / win now,spam / see you now,ham", "--no-header"),
+        (f"sun,,yes / {BODY}", "--no-header"),
+        (f"{TABLE} / {TABLE}", "repeated"),
+        (TABLE.replace("sun,high,no", "sun,very,high,no"), "line 3: this row has 4 cells"),
+        (f"{TABLE} /  / sun,very,high,no", "line 7: this row has 4 cells"),
+        (f"sky,wind,y / sun,very,high,no / {BODY}", "line 2: this row has 4 cells"),
+        (f"sky,y / {BODY}", "line 2: this row has 3 cells"),
+        ("x,y / 1,5,a / 2,5,b / 3,5,a", "line 2: this row has 3 cells"),
+        (f"sky,wind,more,y / {BODY}", "more headings"),
+        (TABLE.replace("sun,high,no", "sun,no"), "line 3: this row has only 2 of 3"),
+        ("|a|y| / |-|-| / |p|yes| / |p|q|no| / |q|no|", "line 4: this row has 3 cells"),
+        (TABLE.replace("sun,high", '"sun,high'), "line 3: a double quote"),
+        ('a,y / "p\nq",yes / p,no,no / q,no', "line 4: this row has 3 cells"),
+        (f"{TABLE} /  / Page 2 / {BODY}", "line 7: this text interrupts"),
+        (f"sky,sky,y / {BODY}", 'columns 1 and 2 are both named "sky"'),
+        ("a,y, / p,yes,ok / p,no,ok / q,no,ok", "column 3, the last, has no heading"),
+        ("a,y,Notes / p,yes,check / p,no, / p,no,", "looks like notes"),
+        ("a,y / p,yes / q,no /  / Page 2 / r,no / s,yes", "interrupts"),
+        ("sky,wind,y", "no rows"),
+        (" / ", "is empty"),
+        ("y / a / b", "no column to predict"),
+    ],
+)
+def test_an_unclear_table_is_refused(table, message):
+    with pytest.raises(SolverError, match=message):
+        load(table)
+
+
+def test_the_user_settles_the_header():
+    assert cells(load(BODY, header=False).training) == dict(zip(["A1", "A2", "A3"], CLEAN.values(), strict=True))
+    assert list(cells(load("1,2,y / 1,3,a / 2,2,b", header=True, keep="1").training)) == ["1", "2", "y"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Outlook,Windy,Play / sun,Windy,no / sun,calm,yes / rain,calm,yes",
+        "text,spam / buy it now,spam / see you soon,ham",
+        "A,B,C / 0,0,+ / 0,1,- / 1,0,- / 1,1,+ / 0,0,+",
+        "A,B,Class / a,b,+ / c,b,- / a,d,+",
+        "a,b,c / -,-,- / +,-,+ / -,+,+",
+        "x,y,z / d,d,c / c,m,c / d,m,i / c,d,i",
+    ],
+)
+def test_an_ordinary_header_is_not_doubted(table):
+    header, *rows = (line.split(",") for line in table.split(" / "))
+    assert cells(load(table).training) == dict(zip(header, map(list, zip(*rows, strict=True)), strict=True))
+
+
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_commas_in_texts_do_not_part_cells(separator):
+    texts = ["well, win big, now", "hi, see you, mum", "oh, cash, cash"]
+    table = " / ".join([f"text{separator}y", *(f"{text}{separator}{n % 2}" for n, text in enumerate(texts))])
+    assert cells(load(table, "texts").training)["text"] == texts
+
+
+def test_a_header_may_have_an_empty_corner():
+    dataset = load(",a,y / 0,p,yes / 1,q,no")
+    assert cells(dataset.training) == {"a": ["p", "q"], "y": ["yes", "no"]}
+
+
+@pytest.mark.parametrize("ending", ["sun,low,", "sun,low", "sun,low,?", " / sun,low,"])
+def test_the_last_rows_may_have_no_class(ending):
+    dataset = load(f"{TABLE} / {ending}")
+    assert cells(dataset.training) == CLEAN
+    assert cells(dataset.queries) == {"sky": ["sun"], "wind": ["low"], "y": ["?"]}
+
+
+def test_a_text_to_classify_is_no_footnote():
+    dataset = load("text,y / win cash,spam / hi mum,ham /  / win now,", "texts")
+    assert cells(dataset.queries)["text"] == ["win now"]
