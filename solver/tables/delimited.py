@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -18,13 +18,14 @@ from solver.tables.limits import MAX_ROWS, SPARE_ROWS, too_long
 
 _ALIGNED = "  "
 _SEPARATORS = ("\t", ";", "|", ",", _ALIGNED, " ")  # the likelier first, where several fit equally well
+_TAB_WEIGHT = 3  # prose around a table is full of commas and spaces, but has no tabs
 _SAMPLE_LINES = 300
 _SAMPLE_SIZE = 500_000
 _BLOCK_SIZE = 2**16
 _LONGEST_LINE = 2**22
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_GAP = re.compile(r"\s{2,}|\t")
+_ALIGNED_CELL = re.compile(r"\S++(?:[^\S\t]\S++)*+")
 _RULE = re.compile(r"(?=.*[-=_─═]{3})[-=_─═+:|┼\s]+")
 
 
@@ -70,22 +71,29 @@ def lines_of(text: str, name: str) -> Iterator[str]:
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator in (_ALIGNED, " ", "|"):
-        lines = map(str.strip, lines)
-        lines = ("" if _RULE.fullmatch(line) else line for line in lines)
+        lines = ("" if _RULE.fullmatch(line.strip()) else line.rstrip() for line in lines)
     if separator == _ALIGNED:
-        return _split_aligned(lines)
+        return _split_aligned(iter(lines))
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _split_aligned(lines: Iterable[str]) -> Iterator[list[str]]:
-    width = 0
-    for line in lines:
-        cells = [unquote(cell) for cell in _GAP.split(line)] if line else []
-        # A column's longest word is often followed by one space only.
-        if 1 < len(cells) < width == len(line.split()):
-            cells = line.split()
-        width = len(cells) or width
-        yield cells
+def _split_aligned(lines: Iterator[str]) -> Iterator[list[str]]:
+    """Cells are parted by two spaces. A line with too few is cut where the others' columns start."""
+    sample = list(islice(lines, _SAMPLE_LINES))
+    layouts = Counter(tuple(cell.start() for cell in _ALIGNED_CELL.finditer(line)) for line in sample)
+    starts = max(layouts, key=lambda layout: (layouts[layout] * (len(layout) - 1), len(layout)), default=())
+    for line in chain(sample, lines):
+        cells = _ALIGNED_CELL.findall(line)
+        if 0 < len(cells) < len(starts):
+            pieces = [line[start:end] for start, end in pairwise((0, *starts[1:], None))]
+            parted = all(
+                not piece.strip() or (before.endswith(" ") and piece[0] != " ") for before, piece in pairwise(pieces)
+            )
+            if parted and any(pieces[1:]):
+                cells = pieces
+            elif len(cells) > 1 and len(line.split()) == len(starts):
+                cells = line.split()
+        yield [unquote(cell) for cell in cells]
 
 
 def _row_starts(text: str, name: str, separator: str, first: int) -> list[int]:
@@ -134,5 +142,7 @@ def _fit(sample: list[str], separator: str) -> tuple[int, bool]:
     for widths in filter(None, stretches):
         steady = max(Counter(widths).values())
         length = len(widths) if steady * 2 >= len(widths) else steady
+        if separator == "\t" and steady == len(widths) > 2:
+            length *= _TAB_WEIGHT
         best = max(best, (length, steady == len(widths) or not separator.isspace()))
     return best

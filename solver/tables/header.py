@@ -1,23 +1,81 @@
-"""Telling a row of headings from a row of data."""
+"""Telling a row of headings from a title above it and from a row of data."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
 
 from solver.errors import SolverError
 from solver.numerals import is_number
+from solver.tables.cells import EMPTY, Cells
 from solver.tables.grid import BLANKS, Grid
+from solver.tables.model import Integers
 
 _TEXTS_COMPARED = 2_000
 _WORDS_IN_A_TEXT = 3
+_TITLE_ROWS = 8
+_TELLING_ROWS = 6
 
 
 def data_like(cell: str, below: Sequence[str]) -> bool:
-    """Whether a cell recurs in its column, or is a number above numbers."""
+    """Whether a cell recurs in its column, is a number above numbers, or is the D1 above D2 and D3."""
     if not cell:
         return False
     some = [text for text in below[:_TEXTS_COMPARED] if text not in BLANKS]
     if cell in below:
         return True
+    if (label := re.fullmatch(r"(\D+)1", cell)) and some[:2] == [f"{label[1]}2", f"{label[1]}3"]:
+        return True
     return is_number(cell) and sum(map(is_number, some)) * 2 > len(some)
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """The first rows of a source that are not empty."""
+
+    cells: Cells
+    rows: Integers
+    block: Integers  # their cells in the columns that surely are the table's
+
+    def first_row(self, header: bool | None) -> int:
+        """Where among these rows the titles end."""
+        filled, width = (self.block != EMPTY).sum(axis=1), self.block.shape[1]
+        if header is False:
+            return int(np.argmax(filled * 2 > width))
+        full: list[int] = np.flatnonzero(filled == filled.max()).tolist()
+        start = full[0]
+        # A title may hold as many separators as the header. The rows down to the header are then all unlike data.
+        unlike = list(takewhile(lambda row: not self._likeness(row), full[:_TITLE_ROWS])) if width > 1 else []
+        for row in reversed(unlike[1:]):
+            if self._follows_title(row, doubt=header is None and row == full[1]):
+                return row
+        # The header may have an empty cell, most often in the corner.
+        corner = start and filled[start - 1] == width - 1 and self.block[start - 1, 0] == EMPTY
+        if corner and (width > 2 or self._likeness(start)):
+            return start - 1
+        while start and filled[start - 1] > 1 and self._likeness(start):
+            start -= 1
+        return start
+
+    def _likeness(self, row: int) -> int:
+        """How many cells of a row are like the ones below."""
+        columns = ([self.cells.texts[code] for code in column] for column in self.block[row:].T.tolist())
+        return sum(data_like(first, rest) for first, *rest in columns)
+
+    def _follows_title(self, row: int, doubt: bool) -> bool:
+        """Whether a row that is unlike data is the header. With `doubt`, its cells alone may show that."""
+        if row + 2 >= len(self.rows):
+            return False
+        above, here, below = self.rows[row - 1 : row + 2].tolist()
+        widths = self.cells.widths
+        tallies = [Counter(column).values() for column in self.block[row + 1 :].T.tolist()]
+        if here - above > 1 == below - here or widths[above] > widths[here] == widths[below]:
+            return any(len(tally) > 1 and max(tally) > 1 for tally in tallies[-1:] + tallies[:1])
+        repetitive = sum(sum(count > 1 for count in tally) > 1 for tally in tallies)
+        return doubt and repetitive > 1 and len(self.rows) - row > _TELLING_ROWS
 
 
 def refuse_data_as_header(grid: Grid, place: str) -> None:

@@ -11,7 +11,7 @@ from solver.numerals import is_number
 from solver.tables.cells import EMPTY, Cells
 from solver.tables.ending import Body
 from solver.tables.grid import Grid
-from solver.tables.header import data_like, refuse_data_as_header
+from solver.tables.header import Opening, refuse_data_as_header
 from solver.tables.limits import MAX_COLUMNS, too_wide
 from solver.tables.model import Integers
 
@@ -30,7 +30,7 @@ def find_table(cells: Cells, header: bool | None) -> Grid:
     sample = written[:_SAMPLE_ROWS]
     block = cells.block(sample, int(cells.widths[sample].max()))
     core = _core_columns(block != EMPTY, cells.widths[sample])
-    start = _first_row(cells, sample, block[:, core], header)
+    start = Opening(cells, sample, block[:, core]).first_row(header)
     top = int(sample[start])
     rows = written[start + (header is not False) :]
     positions = _columns(cells, top, rows, core, header)
@@ -71,31 +71,6 @@ def _core_columns(filled: Flags, widths: Integers) -> list[int]:
     largest = max(heights[run].sum() for run in runs)
     core = next(run for run in runs if heights[run].sum() * 3 >= largest)
     return core if len(core) > 1 else [position for run in runs for position in run]
-
-
-def _first_row(cells: Cells, sample: Integers, block: Integers, header: bool | None) -> int:
-    """Where in `sample` the titles end."""
-    filled, width = (block != EMPTY).sum(axis=1), block.shape[1]
-    solid = filled * 2 > width
-    if header is False:
-        return int(np.argmax(solid))
-
-    def likeness(row: int) -> int:
-        texts = [[cells.texts[code] for code in column] for column in block[row:].T.tolist()]
-        return sum(data_like(first, rest) for first, *rest in texts)
-
-    full = np.flatnonzero(filled == filled.max())
-    # A title may hold as many separators as the header. It then stands apart, and the next full row is no data.
-    start = int(full[0])
-    apart = width > 1 and len(full) > 3 and sample[full[1]] - sample[start] > 1 == sample[full[2]] - sample[full[1]]
-    if apart and not likeness(start) and not likeness(full[1]) and likeness(full[2]) * 2 >= width:
-        return int(full[1])
-    # The header may have an empty cell, most often in the corner.
-    if start and filled[start - 1] == width - 1 and block[start - 1, 0] == EMPTY and (width > 2 or likeness(start)):
-        return start - 1
-    while start and solid[start - 1] and likeness(start):
-        start -= 1
-    return start
 
 
 def _columns(cells: Cells, top: int, rows: Integers, core: list[int], header: bool | None) -> list[int]:

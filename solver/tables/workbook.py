@@ -1,10 +1,9 @@
 """The worksheets of an xlsx, xls or ods file."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -37,7 +36,7 @@ def _read(book: CalamineWorkbook, title: str, name: str, merges: bool) -> Cells:
     return encode(map(typed, _rows(sheet)), name, "row", _spell)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
     """Rows from the sheet's first. A cell that is merged downwards stands in each of its rows."""
     if sheet.start is None:
         return
@@ -47,8 +46,9 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
             if left == right and 0 <= left - sheet.start[1] < sheet.width:
                 merges.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: list[tuple[int, int, object]] = []
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
-        row: list[Any] = [cell.value if type(cell) is CellError else cell for cell in cells]
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows):
+        row = [cell.value if type(cell) is CellError else cell for cell in cells]
         if merges:
             carried = [entry for entry in carried if entry[1] >= number]
             carried += [(column, bottom, row[column]) for column, bottom in merges.get(number, ())]

@@ -48,6 +48,7 @@ def test_the_table_is_found(table, skipped):
         (BODY, "line 1: this row looks like data.*--no-header"),
         ("1.5,2,a / 2.5,3,b / 7,1,c", "--no-header"),
         ("win win cash,spam / win now,spam / see you now,ham", "--no-header"),
+        ("D1,Ann,sun,yes / D2,Bob,sun,yes / D3,Cy,rain,no", "--no-header"),
         (f"sun,,yes / {BODY}", "--no-header"),
         (f"{TABLE} / {TABLE}", "repeated"),
         (TABLE.replace("sun,high,no", "sun,very,high,no"), "line 3: this row has 4 cells"),
@@ -75,6 +76,22 @@ def test_an_unclear_table_is_refused(table, message):
         load(table)
 
 
+@pytest.mark.parametrize("title", ["Weather, May, 2020", "By,me,too / On,1,May / ", "Weather in May"])
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_title_as_wide_as_the_table(title, separator):
+    dataset = load(f"{title} / " + f"{TABLE} / {BODY}".replace(",", separator))
+    assert cells(dataset.training) == {name: column * 2 for name, column in CLEAN.items()}
+
+
+def test_aligned_columns_with_narrow_gaps_and_empty_cells():
+    lines = ["Outlook  Wind speed Play", "Sunny    very low   No", "Overcast high       Yes", "Rain                Yes"]
+    assert cells(load(" / ".join(lines)).training) == {
+        "Outlook": ["Sunny", "Overcast", "Rain"],
+        "Wind speed": ["very low", "high", "?"],
+        "Play": ["No", "Yes", "Yes"],
+    }
+
+
 def test_the_user_settles_the_header():
     assert cells(load(BODY, header=False).training) == dict(zip(["A1", "A2", "A3"], CLEAN.values(), strict=True))
     assert list(cells(load("1,2,y / 1,3,a / 2,2,b", header=True, keep="1").training)) == ["1", "2", "y"]
@@ -87,6 +104,7 @@ def test_the_user_settles_the_header():
         "text,spam / buy it now,spam / see you soon,ham",
         "A,B,C / 0,0,+ / 0,1,- / 1,0,- / 1,1,+ / 0,0,+",
         "A,B,Class / a,b,+ / c,b,- / a,d,+",
+        "a,y / r,yes / q,no / q,no / q,no / q,no / q,no / q,no / q,no",
         "a,b,c / -,-,- / +,-,+ / -,+,+",
         "x,y,z / d,d,c / c,m,c / d,m,i / c,d,i",
     ],
