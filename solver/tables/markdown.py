@@ -4,6 +4,7 @@ Rows are split here, because a Markdown parser drops extra cells and pads short 
 """
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -26,7 +27,7 @@ def markdown_tables(text: str, name: str) -> list[Callable[[], Cells]]:
     tables, end = [], 0
     for rule in _RULE.finditer(text):
         start = text.rfind("\n", 0, max(rule.start() - 1, 0)) + 1
-        if start < end or "|" not in text[start : rule.start()] or np.searchsorted(fences, start) % 2:
+        if start < end or "|" not in text[start : rule.start()] or bisect(fences, start) % 2:
             continue
         above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
         if above.count("|") == text.count("|", start, rule.start()):  # a row of dashes in the midst of rows

@@ -37,11 +37,11 @@ def without_unit(texts: Sequence[str]) -> list[str] | None:
     bare, units = [], set()
     for text in texts:
         match = _WITH_UNIT.fullmatch(text)
-        if match is None and text not in BLANKS:
+        if text not in BLANKS and not (match and (match[1] or match[3])):
             return None
         bare.append(match[2] if match else text)
         units |= {(match[1], match[3])} if match else set()
-    return bare if len(units) == 1 and any(units.pop()) else None
+    return bare if len(units) == 1 else None
 
 
 def many_or_fractional(numbers: set[Decimal]) -> bool:

@@ -109,7 +109,9 @@ def test_bins():
     assert cells(load(WEATHER, bins="t=15,25").training)["t"] == ["<15", "15–25", "15–25", ">25"]
     assert cells(load(WEATHER, bins="t=15").training)["t"] == ["<15", "≥15", "≥15", "≥15"]
     assert cells(load(WEATHER, bins="t=15,25,30:a,b,c,d").training)["t"] == ["a", "b", "c", "c"]
-    assert load(WEATHER, bins="t=20:low,high", target="t").training.classes == ["low", "high"]
+    named = load(WEATHER, bins="t=20:low,high", target="t")
+    assert named.training.classes == ["low", "high"]
+    assert all("≥20" in catalogue(lang).note(*named.notes) for lang in ("en", "uk", "ru"))
 
 
 def test_the_order_of_classes():
