@@ -11,8 +11,10 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Rational, S
 
-# Counts are at most 10^12, so trial division up to here factors every one of them fully.
-_LARGEST_TRIAL_DIVISOR = 10**6
+# Every count is far below this. A longer number, such as a variance's numerator, could take years to factor, and
+# keeps its large factors together; logarithms of those are only ever shown, never compared.
+_FACTORED_FULLY = 2**64
+_SMALL_PRIMES = tuple(sympy.primerange(1000))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,4 +63,9 @@ def logarithm(number: Rational, base: Expr) -> LogSum | Rational:
 
 @lru_cache(maxsize=4096)
 def _factors(number: int) -> tuple[tuple[int, int], ...]:
-    return tuple((int(p), int(n)) for p, n in sympy.factorint(number, limit=_LARGEST_TRIAL_DIVISOR).items())
+    if number <= _FACTORED_FULLY:
+        return tuple((int(p), int(n)) for p, n in sympy.factorint(number).items())
+    for prime in _SMALL_PRIMES:
+        if times := int(sympy.multiplicity(prime, number)):
+            return ((prime, times), *_factors(number // prime**times))
+    return ((number, 1),)

@@ -153,6 +153,6 @@ def _fill_buckets(table: Table, column: Numeric, least: int) -> list[Bucket]:
         rows, counts = buckets[-1]
         rows.append(row)
         counts[label] += weight
-        leader = label if counts[label] > counts[leader] else leader
+        leader = max(sorted((leader, label)), key=counts.__getitem__)  # at a tie the first class, as in its rule
         last_value = value
     return buckets

@@ -24,14 +24,14 @@ def table_counts(table):
 
 
 def rates(pairs, classes, positive=None):
-    """`pairs` counts the objects of each (predicted, actual)."""
-    total = sum(pairs.values())
-    found = {"ACC": ratio(sum(pairs[label, label] for label in classes), total)}
+    """`pairs` counts the objects of each (predicted, actual). One that got no class is wrong, but in no cell."""
+    found = {"ACC": ratio(sum(pairs[label, label] for label in classes), pairs.total())}
+    pairs = Counter({pair: n for pair, n in pairs.items() if pair[0] is not None})
     for label in classes if len(classes) > 2 else [positive or positive_class(classes)]:
         tp = pairs[label, label]
         fp = sum(n for (predicted, actual), n in pairs.items() if predicted == label != actual)
         fn = sum(n for (predicted, actual), n in pairs.items() if predicted != label == actual)
-        tn = total - tp - fp - fn
+        tn = pairs.total() - tp - fp - fn
         cells = {"TP": tp, "TN": tn, "FP": fp, "FN": fn, "F1": ratio(2 * tp, 2 * tp + fp + fn)}
         cells |= {"TPR": ratio(tp, tp + fn), "TNR": ratio(tn, tn + fp)}
         cells |= {"PPV": ratio(tp, tp + fp), "NPV": ratio(tn, tn + fn)}

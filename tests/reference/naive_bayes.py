@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from tests.reference.answers import Answer, log, mp, ratio, real
+from tests.reference.answers import Answer, difference, log, mp, ratio, real
 from tests.reference.evaluation import evaluate, positive_class, table_counts
 from tests.reference.tables import MISSING, Table, having
 
@@ -51,10 +51,10 @@ class _Model:
 
     def likelihoods(self, row, alphas):
         factors = {label: self.factors(row, label, alpha) for label, alpha in alphas.items()}
-        return {label: prod(f if isinstance(f, Fraction) else real(f) for f in fs) for label, fs in factors.items()}
+        return {label: None if None in its else prod(its) for label, its in factors.items()}
 
     def zeros(self, row):
-        return [label for label, value in self.likelihoods(row, self.everywhere(0)).items() if value == 0]
+        return [label for label, value in self.likelihoods(row, self.everywhere(0)).items() if not value]
 
     def alphas(self, row):
         if self.smoothing == "auto":
@@ -66,8 +66,8 @@ class _Model:
     def classify(self, row, alphas):
         answer, priors = Answer(), self.priors()
         likelihoods = self.likelihoods(row, alphas)
-        scores = {label: likelihoods[label] * priors[label] for label in priors}
-        evidence = answer.quantities["P(x)"] = sum(scores.values())
+        scores = {label: None if p is None else p * priors[label] for label, p in likelihoods.items()}
+        evidence = answer.quantities["P(x)"] = None if None in scores.values() else sum(scores.values())
         posteriors = {label: score / evidence if evidence else None for label, score in scores.items()}
         for label, score in scores.items():
             answer.quantities |= {f"P(x|{label})": likelihoods[label], f"Score({label})": score}
@@ -81,23 +81,27 @@ class _Model:
         else:
             positive = self.positive or positive_class(self.table.classes)
             others = {label: p for label, p in posteriors.items() if label != positive}
-            reached = real(posteriors[positive]) >= real(Fraction(self.threshold)) - mp.mpf(10) ** -50
+            bar = Fraction(self.threshold)
+            reached = difference(scores[positive] * (1 - bar), sum(scores[label] for label in others) * bar) >= 0
             answer.choose("Class", {positive: 1} if reached or not others else others)
         return answer
 
-    def answer(self, query, test):
-        rows, classes = test or self.table.rows, self.table.classes
-        shared = None  # per-class smoothing depends on the row
+    def one_model(self, rows):
+        """The smoothing that serves all the rows of an evaluation."""
         if self.smoothing == "auto":
-            shared = self.everywhere(int(any(len(self.zeros(row)) == len(classes) for row in rows)))
-        example = query or next((row for row in self.table.rows if not self.zeros(row)), self.table.rows[0])
-        alphas = self.alphas(example)
-        answer = self.classify(example, alphas)
-        answer.met_zero = bool(self.zeros(example))
+            return self.everywhere(int(any(not self.classify(row, self.everywhere(0)).taken("Class") for row in rows)))
+        return {label: max(self.alphas(row)[label] for row in rows) for label in self.table.classes}
+
+    def answer(self, query, test):
+        start = self.everywhere(0 if self.smoothing in ("auto", "none", "per-class") else self.smoothing)
+        example = query or next((row for row in self.table.rows if all(self.likelihoods(row, start).values())), {})
+        alphas, shared = self.alphas(query) if query else start, self.one_model(test or self.table.rows)
+        answer = self.classify(example, alphas) if example else Answer()
+        answer.met_zero = bool(query and self.zeros(query))
         answer.quantities |= self.counts() | {f"P({label})": p for label, p in self.priors().items()}
-        for label in classes:
+        for label in self.table.classes:
             answer.quantities |= self.parameters(example, label, alphas[label])
-        answer.predict = lambda row: self.classify(row, shared or self.alphas(row)).taken("Class")
+        answer.predict = lambda row: self.classify(row, shared).taken("Class")
         return evaluate(answer, self.table, test, self.positive)
 
 
@@ -130,8 +134,7 @@ class _Attributes(_Model):
             if column in self.table.numeric and value != MISSING:
                 found.append(self.density(column, value, label))
             elif value in self.table.values(column):
-                # A class with no known cell has 0/0 here, which needs smoothing as a zero does.
-                found.append(self.conditional(column, value, label, alpha) or Fraction(0))
+                found.append(self.conditional(column, value, label, alpha))
         return found
 
     def parameters(self, row, label, alpha):
@@ -156,7 +159,7 @@ class _Words(_Model):
         return {name: n for name, n in table_counts(self.table).items() if "=" not in name}
 
     def words(self, row):
-        return Counter(re.findall(r"[^\W_]+(?:'[^\W_]+)*", row[self.table.attributes[0]].lower()))
+        return Counter(re.findall(r"[^\W_]+(?:'[^\W_]+)*", row.get(self.table.attributes[0], "").lower()))
 
     def vocabulary(self):
         return list(dict.fromkeys(word for row in self.table.rows for word in self.words(row)))

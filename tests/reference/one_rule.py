@@ -31,8 +31,8 @@ def bucket_cuts(table, column, min_bucket):
 
 def range_name(column, low, high):
     if low is None:
-        return f"{column}<={plain(high)}" if high is not None else f"{column}=any"
-    return f"{column}>{plain(low)}" if high is None else f"{plain(low)}<{column}<={plain(high)}"
+        return f"{column}<={plain(high)}" if high is not None else f"{column}=*"
+    return f"{column}>{plain(low)}" if high is None else f"{column}>{plain(low)}, {column}<={plain(high)}"
 
 
 def _branches(table, column, min_bucket):

@@ -33,6 +33,7 @@ def moment_key(quantity: str, name: str, label: str) -> Key:
 class Bayes(NaiveBayes):
     name = "bayes"
     summary = "naive Bayes over categories and numbers"
+    template = "bayes"
     uses = NaiveBayes.uses | {"variance", "given"}
     quantities = (*NaiveBayes.quantities, *_MOMENTS)
 
@@ -162,8 +163,8 @@ class Bayes(NaiveBayes):
                 density = gaussian.density(values, Num(np.array(centre)), Num(np.array(deviation)))
                 by_code = np.append(in_floats(f.log_by_parts(density, "e")), 0.0)
                 logs[position] += np.where(np.isfinite(by_code), by_code, np.nan)[theirs.codes]
-                # Subtracting the mean cancels as many digits as it has above the deviation.
-                magnifier = max(magnifier, 1e-4 * abs(centre) / deviation if deviation else np.inf)
+                # The mean cancels as many digits as it has above the deviation, which must bear squaring.
+                magnifier = max(magnifier, 1e-4 * abs(centre) / deviation if 1e-100 < deviation < 1e100 else np.inf)
         return logs, magnifier
 
     def bell(self, name: str, label: str) -> tuple[float, float]:

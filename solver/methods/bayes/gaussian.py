@@ -34,7 +34,7 @@ def variance(sample: Sample, size: Formula, centre: Formula, *, of_sample: bool)
     else:
         terms = (_weighted(f.power(f.difference(Num(value, "value", "xi"), centre), 2), n) for value, n in sample)
         squares = f.total(terms, "row")
-    return f.ratio(squares, f.difference(size, f.ONE) if of_sample else size, "variance")
+    return f.ratio(squares, f.difference(size, f.ONE) if of_sample and sample else size, "variance")
 
 
 def density(value: Decimal | np.ndarray, centre: Formula, deviation: Formula) -> Formula:

@@ -49,7 +49,6 @@ def posterior_key(label: str) -> Key:
 
 
 class NaiveBayes(Classifier[BayesOptions]):
-    template = "bayes"
     options_group = BayesOptions
     uses = Classifier.uses | {
         "smoothing",
@@ -192,6 +191,8 @@ class NaiveBayes(Classifier[BayesOptions]):
         match key:
             case Key("P", (Term("class", label),), (), ()):
                 return self._prior(label)
+            case Key("Class", (Term("row", number),), (), ()) if not self.facts and number in self._clear_winners:
+                return self.settle(key, [keys.class_(self._clear_winners[number])])
         if key.quantity in ("P", "Score", "LogScore", "Class") and (found := self._rule_for_query(key)):
             return found
         return super().rule(key)
@@ -208,7 +209,7 @@ class NaiveBayes(Classifier[BayesOptions]):
             case Key("P", (Term("symbol", "x"),), (), ()) if self.worked_row:
                 return f.total((Ref(score_key(label)) for label in self.classes), "class")
             case Key("P", (Term("class", label),), (Term("symbol", "x"),), ()) if self.worked_row:
-                return f.ratio(Ref(score_key(label)), Ref(EVIDENCE, "evidence", spelt_out=True), "posterior")
+                return f.ratio(Ref(score_key(label)), Ref(EVIDENCE, "evidence"), "posterior")
             case Key("Class", (), (), ()) if self.worked_row:
                 candidates: dict[Alternative, Key] = {keys.class_(label): score_key(label) for label in self.classes}
                 best = self.decide({label: self.step(score_key(label)).exact for label in self.classes})
@@ -248,6 +249,13 @@ class NaiveBayes(Classifier[BayesOptions]):
         scores = {c: model.work(f.product([Ref(prior_key(c)), *model.factors(c, row)])) for c in self.classes}
         return Choice(CLASS, best := tuple(map(keys.class_, model.decide(scores))), best[0] if best else None)
 
+    @cached_property
+    def _clear_winners(self) -> dict[str, str]:
+        """By row number, the class of each judged row that floats settle. Exact Gaussian scores are slow to build."""
+        labels, is_clear = self.one_model._screen(self.judged)
+        settled = zip(self.judged.numbers[is_clear].tolist(), labels[is_clear].tolist(), strict=True)
+        return {str(number): self.classes[label] for number, label in settled}
+
     def predict(self, rows: Table) -> Integers:
         labels, is_clear = self.one_model._screen(rows)
         decided: dict[Hashable, int] = {}
@@ -272,6 +280,9 @@ class NaiveBayes(Classifier[BayesOptions]):
             lead = scores[positive] + np.log(float(1 - bar)) - np.logaddexp.reduce(others) - np.log(float(bar))
             labels, is_clear = _leaders(others, slack)
             return np.where(lead > 0, positive, labels), (lead > slack) | ((lead < -slack) & is_clear)
+
+    def is_score(self, key: Key) -> bool:
+        return key.quantity == "Score" or (key.quantity == "P" and key.of == (X,))
 
     def shows_evaluation(self, extent: Extent) -> bool:
         return not self.facts and (extent == "answer" or self.setup.data.test is not None or not self.queries)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -147,16 +148,23 @@ def _ordered_subsets(groups: Groups, column: Categorical) -> Candidates:
             "cart would have too many subsets to try. Leave it out with --ignore, merge some values, or use -m c45.",
             Note("sheet.too-many-subsets", {"attribute": column.name}),
         )
-    ordered = groups.take(np.lexsort((groups.counts[0] / groups.counts.sum(axis=0), groups.node)))
+    counts = groups.counts.astype(np.int64).T.tolist()
+    shares = [Fraction(its[0], sum(its)) for its in counts]
+    rank_of = {share: rank for rank, share in enumerate(sorted(set(shares)))}
+    ranks = np.array([rank_of[share] for share in shares])
+    order = np.lexsort((ranks, groups.node))
+    ordered, ranks = groups.take(order), ranks[order]
     cuts, lower, upper = _cuts(ordered)
     nodes, codes = ordered.node, ordered.code
+    # Parting equal shares gains nothing. Where all are equal every subset ties, and the first stands for them.
+    worth_trying = (ranks[cuts] != ranks[cuts + 1]) | (np.diff(nodes[cuts], prepend=-1) > 0)
 
     def describe(ticket: int) -> Split:
         start, stop = np.searchsorted(nodes, [nodes[cuts[ticket]], nodes[cuts[ticket]] + 1])
         side = set(_labels(column, codes[start : cuts[ticket] + 1]))
         return by_subset(column.name, _labels(column, np.sort(codes[start:stop])), side)
 
-    return _from_sides(nodes[cuts], [lower, upper], describe)
+    return _from_sides(nodes[cuts], [lower, upper], describe).take(worth_trying)
 
 
 def _labels(column: Categorical, codes: Integers) -> list[str]:
