@@ -81,12 +81,17 @@ def derive(given: Mapping[Key, Fraction], rules: Sequence[Identity], *, are_coun
                 progress = True
                 if numbers[key] < 0 or (key.quantity == "P" and numbers[key] > 1):
                     raise ContradictionError(identity)
-    for identity in rules:
-        if all(part in numbers for part in identity.parts):
-            whole = numbers[identity.whole] if identity.whole else 1
-            if _number(_combined(identity, identity.parts), numbers) != whole:
-                raise ContradictionError(identity)
+    if broken := next((identity for identity in rules if _is_broken(identity, numbers)), None):
+        raise ContradictionError(broken)
     return Facts(tuple(given), formulas, numbers, are_counts)
+
+
+def _is_broken(identity: Identity, numbers: Mapping[Key, Fraction]) -> bool:
+    whole = numbers.get(identity.whole) if identity.whole else 1
+    known = [numbers[part] for part in identity.parts if part in numbers]
+    if len(known) == len(identity.parts):
+        return _number(_combined(identity, identity.parts), numbers) != whole
+    return identity.is_sum and whole is not None and sum(known) > whole
 
 
 def _solve(identity: Identity, numbers: Mapping[Key, Fraction]) -> tuple[Key, Formula, Fraction] | None:

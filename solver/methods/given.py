@@ -15,7 +15,7 @@ from solver.numerals import read_fraction
 from solver.options.groups import Reading
 from solver.options.parsers import Pairs
 from solver.spelling import find, fold, pick, split_outside, unquote
-from solver.tables.counting import Condition
+from solver.tables.counting import Condition, Path
 from solver.tables.model import Categorical, Column, Dataset, Numeric, Table
 from solver.tables.queries import pairs
 from solver.trace import formulas as f
@@ -135,10 +135,14 @@ def _derive(numbers: dict[Key, Fraction], vocabulary: _Vocabulary, *, may_add_va
     for name, values in vocabulary.values.items():
         try:
             derived([name])
-        except ContradictionError:
+        except ContradictionError as contradiction:
             if name in vocabulary.declared or not may_add_values:
                 raise
-            values.append("…")  # the named values fall short of the whole, so there are others
+            values.append("…")  # if the named values only fall short of the whole, there are others
+            try:
+                derived([name])
+            except ContradictionError:
+                raise contradiction from None
     facts = derived(list(vocabulary.values))
     variances = {key._replace(quantity="Var"): f.power(Ref(key), 2) for key in numbers if key.quantity == "SD"}
     if twice := next((key for key in variances if key in numbers), None):
@@ -151,14 +155,15 @@ def _rows(facts: Facts, vocabulary: _Vocabulary) -> Table:
     if vocabulary.numeric:
         raise SolverError("given: a tree needs counts or probabilities of values, not means and variances.")
 
-    def mass(path: tuple[Condition, ...], label: str) -> Fraction:
+    def mass(path: Path, label: str) -> Fraction:
         key = keys.count(path, label)._replace(quantity="N" if facts.are_counts else "P")
         if key not in facts.numbers:
             raise SolverError(f"given: {key.name} is needed and does not follow from the rest. Add it.")
         return facts.numbers[key]
 
-    columns = [[(Condition(name, "=", value),) for value in values] for name, values in vocabulary.values.items()]
-    masses = [[[mass(path, label) for path in paths] for paths in [[()], *columns]] for label in vocabulary.classes]
+    columns: list[list[Path]] = [[()]]
+    columns += [[(Condition(name, "=", value),) for value in values] for name, values in vocabulary.values.items()]
+    masses = [[[mass(path, label) for path in paths] for paths in columns] for label in vocabulary.classes]
     scale = math.lcm(*(each.denominator for by_class in masses for by_value in by_class for each in by_value))
     if not 0 < scale * sum(by_class[0][0] for by_class in masses) <= _MOST_OBJECTS * 1000:
         raise SolverError("given: the counts are all zero, or the probabilities have too many digits. Correct them.")

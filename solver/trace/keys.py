@@ -1,5 +1,6 @@
 """Keys, and the names that are printed from them."""
 
+import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -84,6 +85,12 @@ def label_of(alternative: Alternative) -> str:
     return alternative.text if isinstance(alternative, Term) else _spelt(alternative)
 
 
+def _member(value: str) -> str:
+    """A brace without its partner would end the subset early."""
+    is_stray = re.search(r"[{}]", re.sub(r"\{[^{}]*\}", "", value))
+    return f'"{value}"' if is_stray and quote(value) == value else quote(value)
+
+
 def _spelt(part: Part) -> str:
     if isinstance(part, Term):
         if part.kind == "row":
@@ -93,5 +100,5 @@ def _spelt(part: Part) -> str:
     if relation == "any":
         return f"{quote(name)}=*"
     if isinstance(value, tuple):
-        return f"{quote(name)} in {{{','.join(map(quote, value))}}}"
+        return f"{quote(name)} in {{{','.join(map(_member, value))}}}"
     return f"{quote(name)}{relation}{plain(value) if isinstance(value, Decimal) else quote(value)}"

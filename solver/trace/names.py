@@ -20,7 +20,7 @@ from solver.trace.steps import Choice, Step
 from solver.trace.work import UnknownNameError
 
 _MOST_READINGS = 256
-_SUBSET = re.compile(r"(?:\sin|∈)\s*\{.*?\}(?=\s*(?:[,;|]|$))")
+_SUBSET = re.compile(r'(?:\sin|∈)\s*\{(?>"[^"]*"|\{[^{}]*\}|.)*?\}(?=\s*(?:[,;|]|$))')
 _RELATION = re.compile(r"<=|≤|⩽|>=|≥|==|[=<>∈]|\sin(?=\s*\{)")
 _RELATIONS: Mapping[str, Literal["=", "<=", ">", "in"]] = {
     **dict.fromkeys(["=", "=="], "="),
@@ -87,7 +87,7 @@ def resolve(spelt: Spelt, method: Named) -> Key:
     quantity = find(spelt.quantity, method.quantities)
     if quantity is None:
         raise UnknownNameError(f'There is no quantity "{spelt.quantity}". {suggest(spelt.quantity, method.quantities)}')
-    for pieces in dict.fromkeys([spelt[1:], tuple(map(_with_decimal_commas, spelt[1:]))]):
+    for pieces in dict.fromkeys([spelt[1:], tuple(map(with_decimal_commas, spelt[1:]))]):
         ranked = _ranked_keys(quantity, pieces, method)
         for _, equals in itertools.groupby(ranked, key=lambda entry: entry[0]):
             known = list(dict.fromkeys(key for _, key in equals if method.get(key) is not None))
@@ -112,7 +112,7 @@ def _labels(table: Table) -> list[str]:
     return [*table.classes, *table.columns, *conditions]
 
 
-def _with_decimal_commas(pieces: tuple[str, ...]) -> tuple[str, ...]:
+def with_decimal_commas(pieces: tuple[str, ...]) -> tuple[str, ...]:
     joined: list[str] = []
     for piece in pieces:
         if joined and piece[0].isdigit() and joined[-1][-1].isdigit() and not re.search(r"\d[.,]\d+$", joined[-1]):

@@ -137,7 +137,10 @@ class _Grower:
         splits = {}
         if not node.pure and len(path) != self.max_depth:
             search = self.two_way if self.method == "cart" else self.many_way
+            known = set(self.found)
             splits, scores = search(rows, path, f"; {where}" if path else "")
+            for name in () if splits else self.found.keys() - known:  # a leaf has no working
+                del self.found[name]
         if not splits:
             node.label = self.answer.choose(f"Leaf({where or 'D'})", votes)
             return node

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solver.errors import Note, SolverError, UnsuitableError
 from solver.exact.decimals import as_float, leading
@@ -57,10 +58,12 @@ class Bayes(NaiveBayes):
         options = self.options
         smooths = options.m_estimate or options.smooth_priors or options.smoothing not in (None, "none", "auto", 0)
         if self.facts and not self.facts.are_counts and smooths:
-            raise SolverError("Smoothing needs counts, but `given` holds probabilities. Give counts, or do not smooth.")
+            raise SolverError("Smoothing needs counts, but `given` holds probabilities. Give counts instead.")
         conditions = self.conditions(self.queries[0]) if self.queries else []
         for label in self.classes:
-            for key in [prior_key(label), *(keys.probability(part, keys.class_(label)) for part in conditions)]:
+            moments = (moment_key(each, column.name, label) for column in self.numeric for each in ("Mean", "Var"))
+            factors = (keys.probability(part, keys.class_(label)) for part in conditions)
+            for key in [prior_key(label), *moments, *factors]:
                 if self.get(key) is None:
                     raise SolverError(f"given: {key.name} is needed and does not follow from the rest. Add it.")
 
@@ -70,8 +73,8 @@ class Bayes(NaiveBayes):
         deviation = self.step(moment_key("SD", name, label)).exact
         if deviation is None or EXACT.is_zero(deviation):
             raise UnsuitableError(
-                f'The variance of "{name}" in the class "{label}" is {"undefined" if deviation is None else "zero"}, so '
-                f'there is no normal density. Cut the column with --bins, or read it with --categorical "{name}".',
+                f'The variance of "{name}" in the class "{label}" is {"undefined" if deviation is None else "zero"}, '
+                f'so there is no normal density. Cut the column with --bins, or read it with --categorical "{name}".',
                 Note("sheet.no-variance", {"attribute": name, "label": label}),
             )
 
@@ -167,10 +170,37 @@ class Bayes(NaiveBayes):
                 magnifier = max(magnifier, 1e-4 * abs(centre) / deviation if 1e-100 < deviation < 1e100 else np.inf)
         return logs, magnifier
 
+    def out_of_reach(self, rows: Table) -> NDArray[np.bool_]:
+        return np.asarray(np.min(self.log_densities(rows)[0], axis=0) < -(_FURTHEST_DEVIATIONS**2) / 4)
+
     def bell(self, name: str, label: str) -> tuple[float, float]:
         """A class's mean and standard deviation, as floats."""
         centre, deviation = (as_float(self.step(moment_key(each, name, label)).exact) for each in ("Mean", "SD"))
         return centre, deviation
+
+    def bells(self, name: str) -> dict[str, tuple[float, float]]:
+        return {label: self.bell(name, label) for label in self.classes}
+
+    def unknown_attributes(self, row: Table) -> list[str]:
+        known = {part.attribute for part in self.conditions(row)}
+        return [name for name in self.table.columns if name not in known]
+
+    def typical_conditional(self, of_query: bool) -> Key | None:
+        """One to show the formula on; None if there is no categorical value to list."""
+        parts = [part for column in self.categorical for part in self.listed_values(column, "brief")]
+        if of_query and self.worked_row:
+            parts = [part for part in self.conditions(self.worked_row) if part in parts]
+        label = next((label for label in self.classes if label in self.smoothed), self.classes[0])
+        return keys.probability(parts[0], keys.class_(label)) if parts else None
+
+    def derived_conditionals(self, extent: Extent) -> list[Key]:
+        parts = [part for column in self.categorical for part in self.listed_values(column, extent)]
+        needed = self.facts_behind(keys.probability(part, keys.class_(c)) for c in self.classes for part in parts)
+        return [key for key in needed if key not in self.derived_priors]
+
+    def evaluation_notes(self) -> list[Note]:
+        has_unseen = any(len(self.judged.columns[own.name].values) > len(own.values) for own in self.categorical)
+        return super().evaluation_notes() + [Note("bayes.model.unseen")] * has_unseen
 
     def listed_values(self, column: Categorical, extent: Extent) -> list[Condition]:
         """The values whose conditionals a sheet lists: all, or in brief the first of many and the query's."""

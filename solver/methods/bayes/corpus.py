@@ -12,10 +12,10 @@ from solver.errors import SolverError
 from solver.numerals import read_decimal
 from solver.options.parsers import Pairs
 from solver.spelling import fold, pick
-from solver.tables.model import MISSING, Categorical, Integers, Table
+from solver.tables.model import MISSING, MISSING_LABEL, Categorical, Integers, Table
 from solver.tables.queries import pairs
 
-MOST_REPEATS = 10**5  # a count becomes the exponent of an exact fraction
+MOST_REPEATS = 10**5  # so that the totals of a class stay exact as floats
 
 _APOSTROPHES = str.maketrans("’ʼ`", "'''")
 _FLAGS = dict.fromkeys(["yes", "y", "true", "так", "да", "+"], 1) | dict.fromkeys(
@@ -35,6 +35,10 @@ def _word_pattern(marks: str) -> re.Pattern[str]:
     """`\\w` lacks the combining marks with which many scripts write their vowels."""
     run = rf"[^\W_](?:[^\W_]|[{marks}])*" if marks else r"[^\W_]+"
     return re.compile(rf"{run}(?:'{run})*")
+
+
+def place_of(rows: Table, position: int = 0) -> str:
+    return f"Row {rows.numbers[position]}" if rows.numbers[position] else "The query"
 
 
 class Entries(NamedTuple):
@@ -73,12 +77,20 @@ class Corpus:
         cells = {column.name: column.label(int(column.codes[position])) for column in rows.attributes}
         if self.text_column or list(cells) != list(self._training.columns):
             return self._bag_of(" ".join(cells.values()))
-        counts = {name.lower(): _as_count(cell) for name, cell in cells.items()}
-        for (name, cell), times in zip(cells.items(), counts.values(), strict=False):
+        bag: Counter[str] = Counter()
+        for name, cell in cells.items():
+            times = 0 if cell == MISSING_LABEL else _as_count(cell)
             if times is None or times > MOST_REPEATS:
-                place = f"Row {rows.numbers[position]}" if rows.numbers[position] else "The query"
+                place = place_of(rows, position)
                 raise SolverError(f'{place} has "{cell}" for "{name}". Write a count from 0 to {MOST_REPEATS:,}.')
-        return Counter({word: times for word, times in counts.items() if times})
+            bag[name.lower()] += times
+        return +bag
+
+    def wording(self, row: Table) -> str:
+        """A row's text or, where the words are columns, those that it has."""
+        if self.text_column or list(row.columns) != list(self._training.columns):
+            return row.attributes[0].label(int(row.attributes[0].codes[0]))
+        return ", ".join(word if times == 1 else f"{word} × {times}" for word, times in self.bag(row).items())
 
     def entries(self, rows: Table) -> Entries:
         return self.training_entries if rows is self._training else self._read_entries(rows)
@@ -101,7 +113,7 @@ class Corpus:
             named = {pick(name, names, "--query: there is no column"): cell for name, cell in pairs(typed, names)}
             cells = {name: named.get(name, "0") for name in names}
         zero = np.zeros(1, dtype=np.int64)
-        columns = tuple(Categorical(name, zero, [cell]) for name, cell in cells.items())
+        columns = tuple(Categorical(name, zero - (cell == MISSING_LABEL), [cell]) for name, cell in cells.items())
         target = Categorical(self._training.target.name, zero + MISSING, self._training.classes)
         return Table(columns, target, zero + 1, zero)
 

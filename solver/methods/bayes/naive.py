@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.errors import SolverError
+from solver.errors import Note, SolverError
 from solver.exact import arithmetic
 from solver.exact.arithmetic import Exact
 from solver.exact.decimals import as_float
@@ -79,6 +79,10 @@ class NaiveBayes(Classifier[BayesOptions]):
     def log_densities(self, rows: Table) -> tuple[Floats | float, float]:
         """The same for the other factors, and by how much they magnify the error of floats."""
         return 0.0, 1.0
+
+    def out_of_reach(self, rows: Table) -> NDArray[np.bool_]:
+        """The rows whose exact scores would be refused as too long or too small to write."""
+        return np.zeros(len(rows), dtype=bool)
 
     def model_keys(self, extent: Extent) -> Iterator[Key]:
         """The keys of the counts and conditionals that a sheet lists."""
@@ -165,6 +169,8 @@ class NaiveBayes(Classifier[BayesOptions]):
         if self.facts and prior_key(label) in self.facts.formulas:
             return self.facts.formulas[prior_key(label)]
         count, size = Ref(keys.count((), label), "count"), Ref(keys.count(), "size")
+        if self.get(count.key) is None or self.get(size.key) is None:
+            return None
         if self.options.smooth_priors:
             return self._laplace(count, size, Num(len(self.classes), "classes", "K"), "prior")
         return f.ratio(count, size, "prior")
@@ -174,7 +180,8 @@ class NaiveBayes(Classifier[BayesOptions]):
         """With no query, the position of the first row that meets no zero, which is worked in its place."""
         if self.setup.queries or self.facts:
             return None
-        clear = np.flatnonzero(np.isfinite(self.log_estimates(self.table)).all(axis=0))
+        meets_no_zero = np.isfinite(self.log_estimates(self.table)).all(axis=0)
+        clear = np.flatnonzero(meets_no_zero & ~self.out_of_reach(self.table))
         return int(clear[0]) if clear.size else None
 
     @cached_property
@@ -183,9 +190,39 @@ class NaiveBayes(Classifier[BayesOptions]):
             return self.queries[0]
         return None if self.example is None else self.table.take([self.example])
 
-    def on_first_row(self) -> Self:
-        """The first row as a query, for a table whose every row meets a zero."""
+    @property
+    def worked_number(self) -> int:
+        return int(self.worked_row.numbers[0]) if self.worked_row else 0
+
+    def shown_model(self, extent: Extent) -> Self:
+        """The problem that a sheet works: this one or, if every row meets a zero, the first row as a query."""
+        if extent == "answer" and not self.queries and not self.facts:
+            return self.one_model
+        if self.worked_row or self.facts:
+            return self
         return type(self)(replace(self.setup, queries=(self.table.take([0]),)))
+
+    def zero_keys(self) -> list[Key]:
+        """The conditionals that make a factor of the query zero."""
+        factors = (factor for label in self.classes if self.queries for factor in self.zero_factors(label))
+        return [key for factor in factors for key in f.references(factor) if key.quantity == "P"]
+
+    @property
+    def prior_kind(self) -> str:
+        if self.given_priors or (self.facts and any(prior_key(label) in self.facts.given for label in self.classes)):
+            return "given"
+        return "smoothed" if self.options.smooth_priors else "counted"
+
+    @property
+    def derived_priors(self) -> list[Key]:
+        return self.facts_behind(map(prior_key, self.classes))
+
+    def evaluation_notes(self) -> list[Note]:
+        if not self.waits_for_a_zero:
+            return []
+        smoothed = [label for label in self.classes if label in self.one_model.smoothed]
+        kind = "unsmoothed" if not smoothed else "stuck" if self.smoothing == "auto" else "some-smoothed"
+        return [Note(f"bayes.model.{kind}", {"classes": smoothed})]
 
     def rule(self, key: Key) -> Formula | Choice | None:
         match key:

@@ -6,11 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from solver.errors import SolverError
 from solver.methods.base import Extent
-from solver.methods.bayes.corpus import Corpus, Entries, corpus_of
+from solver.methods.bayes.corpus import Corpus, Entries, corpus_of, place_of
 from solver.methods.bayes.naive import NaiveBayes
-from solver.tables.model import Integers, Table
+from solver.tables.model import MISSING, Integers, Table
 from solver.trace import formulas as f
 from solver.trace import keys
 from solver.trace.evaluate import Floats, in_floats
@@ -19,6 +21,7 @@ from solver.trace.keys import Key, Term
 from solver.trace.steps import Choice
 
 MOST_WORDS_IN_BRIEF = 30
+MOST_WORDS_IN_A_SCORE = 10_000  # each adds digits to a fraction, and reducing it takes quadratic time
 
 _MOST_ABSENT_WORDS_BY_NAME = 300
 
@@ -32,9 +35,11 @@ def word_count_key(word: str, label: str) -> Key:
 
 
 class TextBayes(NaiveBayes):
+    template = "text"
     uses = NaiveBayes.uses | {"unknown-words"}
     purpose = "texts"
     default_smoothing = Fraction(1)
+    counts_absent_words = False
 
     def occurrences(self, entries: Entries) -> Integers:
         """What each entry adds to its word's count."""
@@ -88,6 +93,12 @@ class TextBayes(NaiveBayes):
 
     def counts_in(self, label: str) -> Integers:
         return np.asarray(self.word_counts[self.table.target.code_of[label]])
+
+    def normal(self, key: Key) -> Key:
+        # In N(ham, spam) each label may be a word or a class, and only their order tells which.
+        if key.quantity == "N" and all(isinstance(part, Term) and part.text in self.classes for part in key.of):
+            return key
+        return super().normal(key)
 
     def rule(self, key: Key) -> Formula | Choice | None:
         match key:
@@ -148,7 +159,16 @@ class Multinomial(TextBayes):
                 return Num(int(self.counts_in(label).sum()), "count")
         return super().rule(key)
 
+    def out_of_reach(self, rows: Table) -> NDArray[np.bool_]:
+        entries = self.corpus.entries(rows)
+        return self._sum_by_row(np.ones(self.word_counts.shape[1]), entries, len(rows)) > MOST_WORDS_IN_A_SCORE
+
     def factors(self, label: str, row: Table) -> list[Formula]:
+        if sum(self.bag(row).values()) > MOST_WORDS_IN_A_SCORE:
+            raise SolverError(
+                f"{place_of(row)} has more than {MOST_WORDS_IN_A_SCORE:,} words, too many for an exact score. "
+                "Give a shorter text with --query."
+            )
         return [
             f.power(Ref(word_key(word, label), "factor"), 1 if times == 1 else Num(times, "repeats", "n"))
             for word, times in self.bag(row).items()
@@ -163,6 +183,17 @@ class Multinomial(TextBayes):
 class Bernoulli(TextBayes):
     name = "bernoulli"
     summary = "naive Bayes for texts, by which words occur and which do not"
+    counts_absent_words = True
+
+    def prepare(self) -> None:
+        super().prepare()
+        for rows in [] if self.corpus.text_column else [self.table, self.judged, *self.queries]:
+            for column in rows.attributes:
+                if (gaps := np.flatnonzero(column.codes == MISSING)).size:
+                    raise SolverError(
+                        f'{place_of(rows, gaps[0])} does not say whether "{column.name}" occurs. Write 0 or 1, '
+                        "or use -m bayes, which leaves a missing cell out."
+                    )
 
     def occurrences(self, entries: Entries) -> Integers:
         return np.ones_like(entries.times)
