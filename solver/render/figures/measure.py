@@ -11,11 +11,14 @@ BOLD = 1.16  # how much wider bold type runs
 
 # In em, for Computer Modern, the widest face that a sheet is set in. Each figure errs on the wide side.
 _WIDTHS = (
-    (0.34, " ijlfії.,:;!|'[]-’ʼ"),
+    (0.29, "ilії.,:;!|'[]’ʼ"),
+    (0.34, " fj-"),
     (0.40, "rtsI()ІЇ"),
-    (0.51, '0123456789acegoz/?"*$_{}\\`асеорзгэєґвья«»'),
-    (0.84, "mwжшщюмфы%#&@+=<>~^−≤≥≈"),
-    (1.18, "MWЖШЩЮМЫФЉЊÆŒ№"),
+    (0.51, '0123456789acegoz/?"*${}\\`асеозгэєґвь“”'),
+    (0.78, "wмфыъ_&@+=<>~^−≤≥≈"),
+    (0.84, "mжшщю%#"),
+    (0.92, "ЂЪΔ"),
+    (1.19, "ΜMWЖШЩЮМЫФЉЊÆŒ№"),
 )
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
@@ -48,11 +51,11 @@ def _ems(character: str) -> float:
     for width, characters in _WIDTHS:
         if base in characters:
             return width
-    if base >= "\u0530" or not base.isalpha():
+    if base >= "\u0530" or not (base.isalpha() or base in "«»"):
         return 1.05
     if base.isupper():
-        return 0.84
-    return 0.57 if base.isascii() or "а" <= base <= "я" else 0.8
+        return 0.8 if base.isascii() else 0.84
+    return 0.57 if base.isascii() or base in "«»" or "а" <= base <= "я" else 0.8
 
 
 def ems(text: str) -> float:

@@ -13,8 +13,8 @@ Ruler = Callable[[Math], float]
 
 INDENT = 2  # of a line that goes on from the last, in the ruler's unit
 
-_PADDING = {"operator": 0.45, "relation": 0.56, "punctuation": 0.17, "function": 0.25, "variable": 0.15}
-_SCRIPT_SIZE = 0.8
+_PADDING = {"operator": 0.45, "relation": 0.56, "punctuation": 0.17, "function": 0.1, "variable": 0.08}
+_SCRIPT_SIZE = 0.75
 _HALF = Row([Atom("number", "1"), SLASH, Atom("number", "2")])
 
 
@@ -29,11 +29,11 @@ def width(math: Math | None) -> float:
     """An estimate in em that errs on the wide side."""
     match math:
         case Atom(atom_kind, text):
-            return (0.3 if text in ("·", "|") else ems(text)) + _PADDING.get(atom_kind, 0)
+            return (0.28 if text in ("·", "|") else ems(text)) + _PADDING.get(atom_kind, 0)
         case Row(items):
             return sum(map(width, items))
         case Over(numerator, denominator):
-            return max(width(numerator), width(denominator)) + 0.3
+            return max(width(numerator), width(denominator)) + 0.25
         case Script(base, below, above):
             return width(base) + _SCRIPT_SIZE * max(width(below), width(above)) + 0.05
         case Radical(body):
@@ -155,7 +155,7 @@ def broken(math: Math, limit: float, ruler: Ruler = width) -> Broken:
     if ruler(math) <= limit:
         return Broken(None, [Row(flat(math))])
     links = steps(math)
-    head = links.pop(0) if len(links) > 1 and ruler(links[0]) <= limit / 4 else None
+    head = links.pop(0) if len(links) > 1 and ruler(links[0]) <= limit / 3 else None
     room = limit - (INDENT if head is None else ruler(head))
     lines: list[Row] = []
     whole: list[Row] = []

@@ -26,8 +26,10 @@ class Fit(NamedTuple):
     scale: float
 
 
-def fit_table(needs: Sequence[Need], line: float, gap: float, scales: Sequence[float] = SCALES) -> list[Fit]:
-    """The table whole, if some scale allows; otherwise in even parts that each repeat the first column."""
+def fit_table(
+    needs: Sequence[Need], line: float, gap: float, scales: Sequence[float] = SCALES, stubs: int = 1
+) -> list[Fit]:
+    """The table whole, if some scale allows; otherwise in even parts that each repeat the first `stubs` columns."""
 
     def fits(columns: Sequence[int], scale: float) -> bool:
         return sum(needs[column].least + gap for column in columns) <= line / scale
@@ -43,15 +45,18 @@ def fit_table(needs: Sequence[Need], line: float, gap: float, scales: Sequence[f
         return Fit(columns, list(widths.values()), scale)
 
     def packed(most: int, scale: float) -> list[list[int]]:
-        groups = [[0]]
-        for column in range(1, len(needs)):
-            if len(groups[-1]) > 1 and (len(groups[-1]) > most or not fits([*groups[-1], column], scale)):
-                groups.append([0])
+        groups = [everything[:stubs]]
+        for column in everything[stubs:]:
+            taken = len(groups[-1]) - stubs
+            if taken and (taken >= most or not fits([*groups[-1], column], scale)):
+                groups.append(everything[:stubs])
             groups[-1].append(column)
         return groups
 
     everything = list(range(len(needs)))
-    for scale in scales:
+    # One step down in size is better than any wrapping.
+    unwrapped = [scale for scale in scales[:2] if sum(need.natural + gap for need in needs) <= line / scale]
+    for scale in [*unwrapped, *scales]:
         if fits(everything, scale):
             return [shared(everything, scale)]
     scale = scales[len(scales) // 2]

@@ -70,6 +70,15 @@ def level(math: Math) -> Math:
     return items[0] if len(items) == 1 else Row(items)
 
 
+def displayed(math: Math) -> Math:
+    """`math` with any fraction inside a fraction slashed, since it would be set too small."""
+    if isinstance(math, Over):
+        return Over(level(math.numerator), level(math.denominator))
+    if isinstance(math, Row):
+        return Row([displayed(item) for item in math.items])
+    return math._replace(body=displayed(math.body)) if isinstance(math, Fenced | Radical | Bold) else math
+
+
 def _explicit(math: Math, in_name: bool = False) -> Math:
     """A levelled formula with what layout implies written out: products, arguments and the ends of labels."""
     result: list[Math] = []

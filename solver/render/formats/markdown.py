@@ -101,7 +101,7 @@ class MarkdownWriter(Writer):
         return " ".join(written)
 
     def equation(self, math: Math) -> str:
-        head, lines = broken(math, LINE + 4)
+        head, lines = broken(math, LINE)
         if head is not None:
             lines[0] = Row([head, lines[0]])
         if _is_safe(math):

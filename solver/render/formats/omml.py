@@ -33,8 +33,11 @@ def _script(base: str, below: str | None, above: str | None) -> str:
     return f"<m:s{''.join(present)}><m:e>{base}</m:e>{scripts}</m:s{''.join(present)}>" if present else base
 
 
-def _fenced(body: str, brackets: str, _tall: bool) -> str:
+def _fenced(body: str, brackets: str, tall: bool) -> str:
     opening, closing = brackets[0], brackets[1]
+    if brackets == "()" and not tall:
+        # LibreOffice draws a growing bracket as a hairline when it has no need to grow.
+        return _run(opening, "<m:nor/>") + body + _run(closing, "<m:nor/>")
     return f'<m:d><m:dPr><m:begChr m:val="{opening}"/><m:endChr m:val="{closing}"/></m:dPr><m:e>{body}</m:e></m:d>'
 
 

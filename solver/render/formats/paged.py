@@ -9,15 +9,17 @@ from xml.etree.ElementTree import Element
 from solver.render.document import Document, Figure
 from solver.render.figures.measure import BOLD, cut, ems, printable
 from solver.render.formats.breaking import broken, goes_on, pieces, width
-from solver.render.formats.fitting import LINE, Need, fit_listing, fit_table
+from solver.render.formats.fitting import LINE, Fit, Need, fit_listing, fit_table
 from solver.render.formats.linear import level
 from solver.render.formats.printer import Dialect, kind
-from solver.render.formats.writer import Writer, grid, runs, squeezed
+from solver.render.formats.writer import Writer, grid, runs, squeezed, stub_count
 from solver.render.maths import Math, Row
 
 _GAP = 1.1  # between columns, in em
 _LONGEST_UNBROKEN = 13.0  # a wider word or formula may be broken to fit a cell
 _LONGEST_UNWRAPPED = 9.0  # a narrower cell stays on one line
+_NARROW = 3.0  # a column of counts
+_TALLEST_HEADING = 18.0
 _WRITING_ROOM = 6.0
 _ROWS_KEPT_TOGETHER = 16
 # The part of a line that each block leaves for what it holds.
@@ -28,6 +30,7 @@ class Column(NamedTuple):
     align: str
     width: float  # in em of the table's type
     wraps: bool
+    turned: bool  # its heading reads upward
 
 
 class Grid(NamedTuple):
@@ -48,7 +51,7 @@ def _unbroken(word: str) -> float:
 class PagedWriter(Writer):
     dialect: Dialect
     soft_break: ClassVar[str]  # lets a line end inside a word
-    inline_limit: ClassVar[float] = _LONGEST_UNBROKEN
+    turns_headings: ClassVar[bool] = True
 
     def __init__(self, document: Document, overrides: Path | None, stem: str | None = None) -> None:
         super().__init__(document, overrides, stem)
@@ -82,11 +85,11 @@ class PagedWriter(Writer):
         return self.dialect.spell(Row([Row([]), *row.items]) if is_sequel else row)
 
     def math(self, math: Math) -> str:
-        limit = min(self.room, self.inline_limit)
+        limit = min(self.room, _LONGEST_UNBROKEN)
         return str(self.macros.math([self.spell(piece) for piece in pieces(level(math), limit)]))
 
     def equation(self, math: Math) -> str:
-        head, lines = broken(math, self.room - 1.5)
+        head, lines = broken(math, self.room - 1)
         spelled = [(self.spell(line), number > 0 and goes_on(line)) for number, line in enumerate(lines)]
         return str(self.macros.equation(head and self.spell(head), spelled))
 
@@ -103,35 +106,52 @@ class PagedWriter(Writer):
     def table(self, element: Element) -> str:
         aligns, rows = grid(element)
         roomy = bool(element.get("room"))
-        needs = [self._column_need(header, body, roomy) for header, *body in zip(*rows, strict=True)]
+        rules = [bool(row.get("rule")) and position > 0 for position, row in enumerate(element[1:])]
+        needs, turned, fits = self._plan(rows, roomy)
         written = []
-        for numbers, widths, scale in fit_table(needs, self.room, _GAP):
-            columns = [
-                Column(aligns[number], round(share + 0.005, 2), share < needs[number].natural - 0.01)
-                for number, share in zip(numbers, widths, strict=True)
-            ]
-            cells = []
-            for number, column in zip(numbers, columns, strict=True):
-                with self.within(column.width):
-                    under = self.lines([[row[number] for row in rows[1:]]])[0]
-                    cells.append([self.line(rows[0][number], bold=True), *under])
+        for numbers, widths, scale in fits:
+            columns, cells, depth = [], [], 1.0
+            for number, share in zip(numbers, widths, strict=True):
+                wraps = share < needs[number].natural - 0.01
+                columns.append(Column(aligns[number], round(share + 0.005, 2), wraps, number in turned))
+                depth = max(depth, needs[number].natural / share)
+                with self.within(LINE if number in turned else share):
+                    heading = self.line(rows[0][number], bold=True)
+                with self.within(share):
+                    cells.append([heading, *self.lines([[row[number] for row in rows[1:]]])[0]])
             header, *body = map(list, zip(*cells, strict=True))
-            rules = [bool(row.get("rule")) and position > 0 for position, row in enumerate(element[1:])]
-            depth = max(needs[number].natural / column.width for number, column in zip(numbers, columns, strict=True))
-            short = len(rows) * (depth if depth > 2 else 1) <= _ROWS_KEPT_TOGETHER
+            short = len(rows) * (depth if depth > 2 else 1) * scale <= _ROWS_KEPT_TOGETHER
             table = Grid(columns, header, list(zip(body, rules, strict=True)), scale, roomy, short)
             written.append(self.macros.table(table).strip("\n"))
         return "\n\n".join(written)
 
-    def _column_need(self, header: Element, body: list[Element], roomy: bool) -> Need:
-        unlike = {cell if len(cell) else cell.text: cell for cell in body}.values()
-        needs = [self._need(cell, 1) for cell in unlike]
-        natural = max((need.natural for need in needs), default=0)
+    def _plan(self, rows: list[list[Element]], roomy: bool) -> tuple[list[Need], set[int], list[Fit]]:
+        """Headings lie level, unless standing those of narrow columns on end saves splitting the table."""
+        stubs = stub_count(rows)
+        headings = [self._need(cell, BOLD) for cell in rows[0]]
+        bodies = [self._body_need(column[1:], roomy) for column in zip(*rows, strict=True)]
+        narrow = {
+            number
+            for number, (heading, body) in enumerate(zip(headings, bodies, strict=True))
+            if self.turns_headings and number >= stubs and body.natural < min(heading.least, _NARROW)
+            if heading.natural <= _TALLEST_HEADING
+        }
+
+        def planned(turned: set[int]) -> tuple[list[Need], set[int], list[Fit]]:
+            needs = [
+                body if number in turned else Need(max(body.natural, heading.natural), max(body.least, heading.least))
+                for number, (heading, body) in enumerate(zip(headings, bodies, strict=True))
+            ]
+            return needs, turned, fit_table(needs, self.room, _GAP, stubs=stubs)
+
+        return min(planned(set()), planned(narrow), key=lambda plan: len(plan[2]))
+
+    def _body_need(self, cells: Sequence[Element], roomy: bool) -> Need:
+        needs = [self._need(cell, 1) for cell in {cell if len(cell) else cell.text: cell for cell in cells}.values()]
+        natural = max([1.1, *(need.natural for need in needs)])
         if roomy and any(need.natural == 0 for need in needs):
             natural = max(natural, _WRITING_ROOM)
-        heading = self._need(header, BOLD)
-        least = max(1, heading.least, min(natural, _LONGEST_UNWRAPPED), *(need.least for need in needs))
-        return Need(max(natural, heading.natural, least), least)
+        return Need(natural, max([min(natural, _LONGEST_UNWRAPPED), *(need.least for need in needs)]))
 
     def _need(self, element: Element, weight: float) -> Need:
         natural = least = 0.0

@@ -9,7 +9,7 @@ from solver.render.figures.measure import cells, wrap
 from solver.render.formats.breaking import INDENT, broken, goes_on
 from solver.render.formats.fitting import Need, fit_table
 from solver.render.formats.linear import plain_math
-from solver.render.formats.writer import Writer, grid
+from solver.render.formats.writer import Writer, grid, stub_count
 from solver.render.maths import Math
 
 _PROSE = 78
@@ -52,7 +52,8 @@ class TextWriter(Writer):
         texts = self.lines(rows)
         needs = [_need(header, set(body)) for header, *body in zip(*texts, strict=True)]
         written = []
-        for columns, shares, _ in fit_table(needs, _TABLE, _GAP, scales=[1]):
+        line = _PROSE + _GAP if sum(need.least + _GAP for need in needs) <= _PROSE else _TABLE
+        for columns, shares, _ in fit_table(needs, line, _GAP, [1], stub_count(rows)):
             widths = [int(share) for share in shares]
             setting = [(column, width, aligns[column]) for column, width in zip(columns, widths, strict=True)]
             padded = {

@@ -43,6 +43,7 @@ class WordWriter(PagedWriter):
     template = "docx"
     dialect = OMML
     soft_break = ""  # Word breaks a word that is wider than its line
+    turns_headings = False  # pandoc cannot ask for it
 
     def escape(self, text: str) -> str:
         return escape(text)

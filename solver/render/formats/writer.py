@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 
 from solver.render.document import Document, Figure, Listing
 from solver.render.figures.measure import printable
+from solver.render.formats.linear import displayed
 from solver.render.library import environment
 from solver.render.maths import Bold, Math
 
@@ -71,9 +72,9 @@ class Writer:
         text: str
         match element.tag:
             case "title":
-                text = self.macros.title(self.line(element))
+                text = self.macros.title(self.line(element, bold=True))
             case "h":
-                text = self.macros.heading(self.line(element), int(element.get("level", 1)))
+                text = self.macros.heading(self.line(element, bold=True), int(element.get("level", 1)))
             case "p":
                 text = self.paragraph(element)
             case "answer" | "aside":
@@ -83,7 +84,7 @@ class Writer:
             case "table":
                 text = self.table(element) if len(element) else ""
             case "equation":
-                text = self.equation(self.referent(element))
+                text = self.equation(displayed(self.referent(element)))
             case "listing":
                 listing: Listing = self.referent(element)
                 text = self.listing([printable(line) for line in listing.lines])
@@ -174,3 +175,8 @@ def grid(table: Element) -> tuple[str, list[list[Element]]]:
     count = max(map(len, table))
     empty = Element("td")
     return table.get("align", "").ljust(count, "l")[:count], [[*row, *[empty] * (count - len(row))] for row in table]
+
+
+def stub_count(rows: list[list[Element]]) -> int:
+    """How many columns name a row: two, if the first only names groups of rows."""
+    return 2 if any(not len(row[0]) and not squeezed(row[0].text).strip() for row in rows[1:]) else 1

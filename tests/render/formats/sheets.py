@@ -176,6 +176,7 @@ def oversized():
         "<ul><li>a " * 5 + f"{long * 2} {numbers}" + "</li></ul>" * 5,
         table([[f"column-{n}" for n in range(40)], *[[f"v{n * k}" for n in range(40)] for k in range(3)]], "c" * 40),
         table([["№", "text", long, "rows"], *[[n, "win some cash " * 22, long, numbers] for n in range(3)]], "rlll"),
+        table([["", "value", *[f"rhizoctonia-rot-{n}" for n in range(19)]], *[["", "v", *range(19)]] * 30]),
         table([["№", "square"], *[[n, n * n] for n in range(90)]], "rr"),
         sheet.ref("listing", Listing(["│   " * (n % 9) + "└── " + "wide " * 40 for n in range(12)])),
         sheet.ref("figure", Bars(long, long, [Bar(long[: n + 5], n, str(n), n == 39) for n in range(40)])),

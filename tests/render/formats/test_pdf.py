@@ -53,3 +53,8 @@ def test_system_fonts_serve_other_scripts(tmp_path):
 def test_a_character_in_no_font_is_named():
     with pytest.raises(SolverError, match=r"U\+10F70 OLD UYGHUR LETTER ALEPH.*Noto"):
         write(Sheet().document("<p>a\U00010f70</p>"), "pdf")
+
+
+def test_long_headings_of_narrow_columns_stand_on_end_to_keep_the_table_whole():
+    (page,) = pages(Sheet().document(table([["Value", *[f"rhizoctonia-{n}" for n in range(19)]], ["v", *range(19)]])))
+    assert page.extract_text().count("Value") == 1
