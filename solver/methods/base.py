@@ -1,6 +1,6 @@
 """What every method has: its inputs, its counts, and the outline of the keys that its sheet shows."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
@@ -11,9 +11,9 @@ from solver.options.parsers import Pairs
 from solver.tables.counting import Condition, Path, Tally, equalities
 from solver.tables.model import Categorical, Dataset, Purpose, Table
 from solver.trace import keys
-from solver.trace.formulas import Formula, Num
+from solver.trace.formulas import Formula, Num, references
 from solver.trace.keys import Alternative, Key, Part, Term
-from solver.trace.steps import Choice
+from solver.trace.steps import Choice, Step
 from solver.trace.work import Trace
 
 Options = TypeVar("Options", bound=MethodOptions)
@@ -123,19 +123,41 @@ class Method(Trace, Generic[Options]):
         key = keys.count(path, label)
         return key._replace(quantity="P") if self.facts and not self.facts.are_counts else key
 
+    def objects(self, path: Path) -> int:
+        return sum(self.tally.counts(path))
+
+    def facts_behind(self, needed: Iterable[Key]) -> list[Key]:
+        """The numbers that are not given but derived on the way to these, each after those that it uses."""
+        if not self.facts:
+            return []
+        reached, waiting = set(), list(needed)
+        while waiting:
+            if (key := waiting.pop()) not in reached and isinstance(step := self.get(key), Step):
+                reached.add(key)
+                waiting += references(step.formula)
+        return [key for key in self.facts.formulas if key in reached and key not in self.facts.given]
+
     def row_numbers(self, path: Path, label: str | None = None) -> list[int]:
         rows = self.tally.rows(path)
         if label is not None:
             rows = rows[self.table.target.codes[rows] == self.table.target.code_of[label]]
-        return list(dict.fromkeys(self.table.numbers[rows].tolist()))
+        return self.table.numbers_of(rows)
 
     def extent(self, detail: str) -> Extent:
         if detail == "auto":
             return "full" if self.is_small() else "brief"
         return "full" if detail == "full" else "answer"
 
-    def is_small(self) -> bool:
+    @property
+    def has_few_rows(self) -> bool:
         return not len(self.table) or int(self.table.numbers.max()) <= MOST_ROWS_IN_FULL
+
+    def is_small(self) -> bool:
+        return self.has_few_rows
+
+    def is_score(self, key: Key) -> bool:
+        """Whether a number is a product of many probabilities, which keeps significant digits rather than decimals."""
+        return False
 
     def outline(self, extent: Extent) -> Iterator[Key]:
         """The keys of the solution, in the order of its sheet."""

@@ -46,6 +46,18 @@ class Compare(Method[MethodOptions]):
         """A condition for each class that a method can give, and for giving none if it ever does."""
         return equalities(self.columns[name])
 
+    @property
+    def rows_kind(self) -> str:
+        return "training" if self.setup.data.test is None else "test"
+
+    def verdicts(self) -> list[tuple[int, str, list[str | None]]]:
+        """Each row's number, its actual class, and the class that each method gives it."""
+        by_row = zip(*(rival.verdicts() for rival in self.rivals.values()), strict=True)
+        return [(*verdicts[0][:2], [predicted for _, _, predicted in verdicts]) for verdicts in by_row]
+
+    def disagreements(self, first: str, second: str) -> list[int]:
+        return self.table.numbers_of(self.columns[first].codes != self.columns[second].codes)
+
     def rule(self, key: Key) -> Formula | Choice | None:
         match key:
             case Key("ACC", (Term("attribute", name),), (), ()):

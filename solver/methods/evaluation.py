@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from solver.errors import Note
 from solver.methods.base import MOST_ROWS_IN_FULL, Extent, Method, Options
 from solver.spelling import fold, pick
 from solver.tables.model import MISSING, Integers, Table
@@ -65,6 +66,12 @@ class Classifier(Method[Options]):
         return positive_class(self.judged.classes, self.options.positive)
 
     @property
+    def negative(self) -> str | None:
+        """The other class, if there is just one."""
+        others = [label for label in self.judged.classes if label != self.positive]
+        return others[0] if len(others) == 1 else None
+
+    @property
     def has_one_positive(self) -> bool:
         return len(self.judged.classes) <= 2 or self.options.positive is not None
 
@@ -88,10 +95,25 @@ class Classifier(Method[Options]):
     def rows_in_cell(self, cell: str, label: str) -> list[int]:
         code = self.judged.target.code_of[label]
         inside = _in_cell(cell, self.predictions, self.judged.target.codes, code)
-        return list(dict.fromkeys(self.judged.numbers[inside].tolist()))
+        return self.judged.numbers_of(inside)
+
+    def rows_where(self, predicted: int, actual: int) -> list[int]:
+        return self.judged.numbers_of((self.predictions == predicted) & (self.judged.target.codes == actual))
 
     def misclassified(self) -> list[int]:
-        return list(dict.fromkeys(self.judged.numbers[self.predictions != self.judged.target.codes].tolist()))
+        return self.judged.numbers_of(self.predictions != self.judged.target.codes)
+
+    def verdicts(self) -> list[tuple[int, str, str | None]]:
+        """Each judged row's number, actual class and predicted class."""
+        columns = (self.judged.numbers, self.judged.target.codes, self.predictions)
+        return [
+            (number, self.judged.classes[actual], None if predicted == MISSING else self.judged.classes[predicted])
+            for number, actual, predicted in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+
+    def evaluation_notes(self) -> list[Note]:
+        """The conventions that bear on the predictions for the judged rows."""
+        return []
 
     def normal(self, key: Key) -> Key:
         return query_key(0) if key == Key("Class", (keys.X,)) else super().normal(key)
@@ -135,16 +157,16 @@ class Classifier(Method[Options]):
             return Num(int(self._matrix_array[inside].sum()), "count")
         if quantity == "F1":
             doubled = f.product([f.TWO, cell("TP")])
-            return f.ratio(doubled, f.total([doubled, cell("FP"), cell("FN")]))
+            return f.ratio(doubled, f.total([doubled, cell("FP"), cell("FN")]), "rate")
         right, wrong = RATES[quantity]
-        return f.ratio(cell(right), f.total([cell(right), cell(wrong)]))
+        return f.ratio(cell(right), f.total([cell(right), cell(wrong)]), "rate")
 
     @cached_property
     def _matrix_array(self) -> Integers:
         return np.array(self.matrix)
 
     def _accuracy(self) -> Formula:
-        classes, objects = self.judged.classes, Num(int(self.judged.weights.sum()), "count", "N")
+        classes, objects = self.judged.classes, Num(self.judged.objects, "count", "N")
         if len(classes) > 2:
             right = f.total((Ref(Key("TP", (keys.class_(label),)), "cell") for label in classes), "class")
             return f.ratio(right, objects, "accuracy")

@@ -22,11 +22,16 @@ from solver.trace.steps import Choice
 BEST = Key("Best")
 
 _MOST_STEPS_IN_A_SUM = 200
+_MOST_BRANCHES_IN_BRIEF = 20
 
 
 class Bucket(NamedTuple):
     rows: list[int]  # positions in the table, by rising value
     counts: list[int]
+
+    @property
+    def label(self) -> int:
+        return self.counts.index(max(self.counts))
 
 
 class OneR(Classifier[OneROptions]):
@@ -52,7 +57,7 @@ class OneR(Classifier[OneROptions]):
         if isinstance(column, Categorical):
             return [(condition,) for condition in equalities(column)]
         buckets, name = self.buckets[column.name], column.name
-        labels = [bucket.counts.index(max(bucket.counts)) for bucket in buckets]
+        labels = [bucket.label for bucket in buckets]
         cuts: list[Decimal] = [
             midpoint(column.values[column.codes[below.rows[-1]]], column.values[column.codes[above.rows[0]]])
             for below, above, label, next_label in zip(buckets, buckets[1:], labels, labels[1:], strict=False)
@@ -66,6 +71,10 @@ class OneR(Classifier[OneROptions]):
     @property
     def best(self) -> str:
         return str(self.choice(BEST).value)
+
+    @cached_property
+    def best_rule(self) -> list[tuple[Path, str]]:
+        return [(path, str(self.choice(Key("Rule", path)).value)) for path in self.branches[self.best]]
 
     def rule(self, key: Key) -> Formula | Choice | None:
         path = keys.node_of(key)
@@ -117,9 +126,10 @@ class OneR(Classifier[OneROptions]):
         return self.choice(self._rule_keys()[self._branch_of_rows(row)[0]])
 
     def outline(self, extent: Extent) -> Iterator[Key]:
+        listed = self.listed_attributes(extent)
         yield from self.count_keys()
         for name, branches in self.branches.items():
-            if self.shows_branches(name, extent):
+            if name in listed or name == self.best:
                 for path in branches:
                     yield from (*self.count_keys(path), Key("Rule", path), Key("Errors", path))
             if extent != "answer" or name == self.best:
@@ -128,10 +138,11 @@ class OneR(Classifier[OneROptions]):
         yield from self.query_keys()
         yield from self.evaluation_keys(extent)
 
-    def shows_branches(self, name: str, extent: Extent) -> bool:
+    def listed_attributes(self, extent: Extent) -> list[str]:
+        """Those whose counts a sheet lists value by value."""
         if extent == "brief":
-            return len(self.branches[name]) <= 20 or name == self.best
-        return extent == "full" or name == self.best
+            return [name for name, branches in self.branches.items() if len(branches) <= _MOST_BRANCHES_IN_BRIEF]
+        return list(self.branches) if extent == "full" else []
 
     def asked(self) -> Iterator[Key]:
         yield from (Key("ACC", (keys.attribute(name),)) for name in self.branches)

@@ -13,7 +13,7 @@ from solver.trace.keys import Key
 from solver.trace.steps import Choice, Step
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     """One method on one table; for the Bayes methods, on one query."""
 

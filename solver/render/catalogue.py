@@ -5,6 +5,7 @@ in `reading.toml`. An entry may hold inline tags of the document tree, and blank
 
     {name}          a fact as it is; a list is joined with commas, and a decimal gets the language's mark
     {name:q}        the same, with each item in the language's quotation marks
+    {name:q&}       the same, with "and" before the last item
     {name:rows}     a whole number and a noun from `[nouns]` in `language.toml`, in the right plural form
 """
 
@@ -79,7 +80,10 @@ class Catalogue:
         if isinstance(fact, int) and style not in ("", "q"):
             return str(escape(self.counted(fact, style)))
         if isinstance(fact, Iterable) and not isinstance(fact, str):
-            return ", ".join(self._fill(item, style) for item in fact)
+            items = [self._fill(item, style.removesuffix("&")) for item in fact]
+            if style.endswith("&") and len(items) > 1:
+                items[-2:] = [f"{items[-2]} {self.entry('sheet.and')} {items[-1]}"]
+            return ", ".join(items)
         text = escape(f"{fact:f}".replace(".", self.decimal_mark) if isinstance(fact, Decimal) else fact)
         opening, closing = self.entry("language.quotes") if style == "q" else ("", "")
         return f"{opening}{text}{closing}"

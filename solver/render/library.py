@@ -47,7 +47,7 @@ def environment(overrides: Path | None, *, autoescape: bool) -> ImmutableSandbox
         loader=FileSystemLoader(folders(overrides)),
         autoescape=autoescape,
         undefined=StrictUndefined,
-        trim_blocks=True,
+        trim_blocks=not autoescape,  # in the document tree a line end is the space between two sentences
         lstrip_blocks=True,
         keep_trailing_newline=True,
         # Compiling the templates takes longer than solving a handout's table.

@@ -74,6 +74,26 @@ class Table:
     def columns(self) -> dict[str, Column]:
         return {column.name: column for column in self.attributes}
 
+    @property
+    def objects(self) -> int:
+        return int(self.weights.sum())
+
+    @cached_property
+    def has_missing(self) -> bool:
+        return any((column.codes == MISSING).any() for column in self.attributes)
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(isinstance(column, Numeric) for column in self.attributes)
+
+    @property
+    def has_categories(self) -> bool:
+        return any(isinstance(column, Categorical) for column in self.attributes)
+
+    def numbers_of(self, rows: "Integers | NDArray[np.bool_]") -> list[int]:
+        """The source's numbers of these rows, each once."""
+        return list(dict.fromkeys(self.numbers[rows].tolist()))
+
     def take(self, rows: Integers | list[int]) -> "Table":
         """These rows alone, with every value and class still listed."""
         return Table(

@@ -226,6 +226,40 @@ class Tree(Classifier[TreeOptions]):
         }
         return [name for name in self.table.columns if name not in used]
 
+    def separating_attributes(self, path: Path) -> list[str]:
+        return [name for name in self.open_attributes(path) if self.nodes.count_offered(name, path)]
+
+    @property
+    def typical_split(self) -> Split | None:
+        """A split of the root to show the formulas on: a many-way one, if there is any."""
+        splits = [self.split(keys.attribute(name), ()) for name in self.separating_attributes(())]
+        return min(filter(None, splits), key=lambda split: not split.is_many_way, default=None)
+
+    def worked_nodes(self, extent: Extent) -> list[Node]:
+        root = self.grown.root
+        return [node for node in root.walk() if node.split or node is root] if extent == "full" else [root]
+
+    def listed_branches(self, split: Split, path: Path, extent: Extent) -> list[Path]:
+        branches = self.nodes.filled_branches(split, path)
+        return branches if extent == "full" else branches[:MOST_CANDIDATES_IN_BRIEF]
+
+    def charted(self, names: Sequence[str]) -> dict[Term, Key]:
+        """What the chart of the root's candidates shows."""
+        parts = map(keys.attribute, names)
+        return {p: self.score_key(p, ()) if self.criterion.by_ratio else Key(self.measure, (D,), (p,)) for p in parts}
+
+    def gains_nothing(self, node: Node) -> bool:
+        return node.split is not None and self.step(Key("Gain", (node.split.part,), at=node.path)).exact == 0
+
+    def why_leaf(self, node: Node) -> str:
+        classes = sum(map(bool, node.counts))
+        if classes < 2:
+            return "pure" if classes else "empty"
+        return "depth" if len(node.path) == self.max_depth else "inseparable"
+
+    def derived_facts(self, extent: Extent) -> list[Key]:
+        return self.facts_behind(key for key in self.outline(extent) if key.quantity not in ("N", "P"))
+
     def shown_splits(self, name: str, path: Path, extent: Extent) -> list[Split]:
         """The cuts of an attribute that the sheet lists: all, or in brief only the best of many."""
         if extent == "full" or self.nodes.count_offered(name, path) <= MOST_CANDIDATES_IN_BRIEF:

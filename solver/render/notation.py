@@ -1,0 +1,238 @@
+"""Steps as a teacher writes them: the name, the numbers put in, the result. `=` joins only equal things."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from sympy import Rational
+
+from solver.exact.arithmetic import Exact
+from solver.exact.decimals import Rounded, rounded
+from solver.methods.base import Method
+from solver.numerals import LOSSLESS
+from solver.render.catalogue import Catalogue
+from solver.render.general import general_form, head
+from solver.render.maths import Atom, Fenced, Math, Row, Script
+from solver.render.typeset import ABOUT, BAR, COMMA, EQUALS, SEMICOLON, SPACE, Typesetter, joined, text, variable
+from solver.tables.counting import Condition, Path
+from solver.trace import formulas as f
+from solver.trace import keys
+from solver.trace.closed import closed_form, longest_number
+from solver.trace.evaluate import EXACT
+from solver.trace.formulas import Formula, Num, Op, Ref
+from solver.trace.keys import Key, Part
+
+_SHORT_BITS = 30  # a longer fraction is put into a formula as a decimal
+_PRINTED_BITS = 100  # a longer exact form, or one of more parts, is left to the JSON
+_PRINTED_NODES = 90
+_TYPED_DIGITS = 12
+
+
+class Notation:
+    """One method's steps in one language. `here` is the node whose short name, such as D₁, stands for its path."""
+
+    def __init__(self, method: Method[Any], words: Catalogue, digits: int, here: Path = ()) -> None:
+        self.method, self.words, self.digits, self.here = method, words, digits, here
+        self.typesetter = Typesetter(words.decimal_mark)
+
+    def name(self, key: Key) -> list[Math]:
+        of, at = key.of, key.at
+        if self.here and at == self.here and of == (keys.D,):
+            of, at = at, ()
+        inside = self._parts(of)
+        for mark, parts in ((BAR, key.given), (SEMICOLON, at)):
+            inside += [mark, *self._parts(parts)] if parts else []
+        return [head(key.quantity), Fenced(Row(inside))] if inside else [head(key.quantity)]
+
+    def node(self, path: Path) -> Math:
+        number = self.method.short_names[path] if path else None
+        return Script(variable("D"), below=Atom("number", str(number))) if number else variable("D")
+
+    def _parts(self, parts: tuple[Part, ...]) -> list[Math]:
+        if self.here and parts[: len(self.here)] == self.here:
+            return joined([[self.node(self.here)], *map(self.part, parts[len(self.here) :])], COMMA)
+        return joined(map(self.part, parts), COMMA)
+
+    def part(self, part: Part) -> list[Math]:
+        if isinstance(part, Condition):
+            return self.typesetter.condition(part)
+        if part.kind == "symbol":
+            letter = variable(part.text[0])
+            return [Script(letter, below=Atom("number", part.text[1:])) if part.text[1:] else letter]
+        if part.kind == "row":
+            return [Atom("punctuation", "#"), Atom("number", part.text)]
+        return [text('"x"' if part.text == "x" and part.kind != "attribute" else part.text)]
+
+    def general(self, key: Key) -> Row:
+        return general_form(self.method, key, self.typesetter)
+
+    def decimal(self, key: Key) -> Rounded | None:
+        value = self.method.step(key).exact
+        return None if value is None else rounded(value, self.digits, significant=self.method.is_score(key))
+
+    def value(self, key: Key) -> list[Math]:
+        """The decimal alone."""
+        decimal = self.decimal(key)
+        return self.typesetter.number(decimal.number) if decimal else [text(self.words.text("sheet.undefined"))]
+
+    def result(self, key: Key, *, with_name: bool = True) -> Row:
+        """The name, a short exact form if there is one, and the decimal."""
+        return self._chain(key, self.name(key) if with_name else [], [], with_exact=False)
+
+    def chain(
+        self, key: Key, *, named: bool = False, percent: bool = False, counts: bool = True, with_name: bool = True
+    ) -> Row:
+        """The whole step. `named` first shows the formula with the names of the steps that it uses.
+
+        Counts go in as numbers even there, unless `counts` is off.
+        """
+        formula = self._tidied(self.method.step(key).formula)
+        links = [self._put_in(formula, lambda used: counts and used.quantity == "N")] if named else []
+        links.append(self._put_in(formula, lambda _: True))
+        links += self._halfway(links[-1], key)
+        chain = self._chain(key, self.name(key) if with_name else [], links, with_exact=True)
+        if percent and (decimal := self.decimal(key)) and chain.items[-1] == self.value(key)[-1]:
+            hundredths = self.typesetter.digits(decimal.number.scaleb(2, LOSSLESS))
+            return Row([*chain.items, EQUALS, Atom("number", f"{hundredths}%")])
+        return chain
+
+    def _chain(self, key: Key, name: list[Math], links: list[Formula], *, with_exact: bool) -> Row:
+        value, decimal = self.method.step(key).exact, self.decimal(key)
+        shown = [(name, True)] if name else []
+        shown += [(self._set(link), self._is_exact(link, value)) for link in links]
+        remark: list[Math] = []
+        if decimal is None:
+            remark = [text(self.words.text("sheet.undefined"))]
+        else:
+            closed = closed_form(value)
+            bits = longest_number(closed)
+            is_reached = isinstance(value, Rational) and (not shown or shown[-1][1])
+            if is_reached and bits <= _SHORT_BITS + 20 * with_exact:
+                is_new = not (links and _is_fraction(links[-1])) and not (decimal.is_exact and self._nature(key))
+                shown += [(self._set(closed), True)] if is_new else []
+            elif with_exact and not decimal.is_exact and bits <= _PRINTED_BITS and _size(closed) <= _PRINTED_NODES:
+                remark = [text(self.words.text("sheet.exactly")), SPACE, *self._set(closed)]
+            shown.append((self.typesetter.number(decimal.number), decimal.is_exact))
+        items: list[Math] = []
+        for (before, was_exact), (link, is_exact) in zip([([], True), *shown], shown, strict=False):
+            if link != before:
+                items += [EQUALS if was_exact and is_exact else ABOUT, *link] if items else link
+        return Row([*items, SPACE, SPACE, Fenced(Row(remark))] if remark else items)
+
+    def _is_exact(self, link: Formula, value: "Exact | None") -> bool:
+        is_rounded = any(node.role == "rounded" for node in f.walk(link))
+        return not is_rounded or (value is not None and EXACT.is_zero(value) and self.method.work(link) == value)
+
+    def _set(self, formula: Formula) -> list[Math]:
+        return self.typesetter.formula(formula, lambda node: self.name(node.key) if isinstance(node, Ref) else None)
+
+    def _tidied(self, formula: Formula) -> Formula:
+        """With the steps spelt out that ask for it, and without the terms of classes that have no rows."""
+
+        def change(node: Formula) -> Formula:
+            if isinstance(node, Ref) and node.spelt_out:
+                return self._tidied(self.method.step(node.key).formula)
+            if isinstance(node, Op) and node.operation == "sum" and node.over:
+                return node._replace(operands=tuple(term for term in node.operands if not self._vanishes(term)))
+            return node
+
+        return f.rewrite(formula, change)
+
+    def _vanishes(self, term: Formula) -> bool:
+        is_share = isinstance(term, Op) and (term.role == "term" or term.operation == "power")
+        first = term.operands[0] if isinstance(term, Op) and is_share else None
+        return first is not None and first.role in ("share", "weight") and EXACT.is_zero(self.method.work(first))
+
+    def _put_in(self, formula: Formula, wanted: Callable[[Key], bool]) -> Formula:
+        values = (self.method.step(key).exact for key in f.references(formula))
+        among_decimals = not all(isinstance(value, Rational) for value in values)
+
+        def change(node: Formula) -> Formula:
+            if isinstance(node, Ref) and wanted(node.key) and self.method.step(node.key).exact is not None:
+                return self._operand(node.key, among_decimals)
+            return as_typed(node) if isinstance(node, Num) else node
+
+        return f.rewrite(formula, change)
+
+    def _operand(self, key: Key, among_decimals: bool) -> Formula:
+        """A step's value as it enters a later formula."""
+        step, decimal, nature = self.method.step(key), self.decimal(key), self._nature(key)
+        assert decimal is not None
+        if isinstance(step.exact, Rational):
+            if step.formula.role in ("estimate", "prior") and (fraction := self._unreduced(step.formula)):
+                return fraction
+            typed = rounded(step.exact, _TYPED_DIGITS, significant=True)
+            if step.exact.q == 1 or (decimal.is_exact and among_decimals):
+                return Num(step.exact.p if step.exact.q == 1 else decimal.number)
+            if nature and typed.is_exact:
+                return Num(typed.number)
+            if nature != "measured" and longest_number(closed := closed_form(step.exact)) <= _SHORT_BITS:
+                return closed
+        return Num(decimal.number, "" if decimal.is_exact else "rounded")
+
+    def _nature(self, key: Key) -> str:
+        """Whether a step comes of decimals: "measured" ones from the table, or "given" ones."""
+        formula = self.method.step(key).formula
+        roles = {node.role for node in f.walk(formula) if isinstance(node, Num) and node.value != 1}
+        if roles & {"value", "total"} or formula.role == "variance":
+            return "measured"
+        is_given = "given" in roles and key.quantity != "N"
+        return "given" if is_given else next(filter(None, map(self._nature, f.references(formula))), "")
+
+    def _unreduced(self, formula: Formula) -> Formula | None:
+        """A ratio with its numerator and denominator each worked out, as 4/6 for (3 + 1)/(4 + 2)."""
+        if not (isinstance(formula, Op) and formula.operation == "ratio"):
+            return None
+        parts = [self.method.work(operand) for operand in formula.operands]
+        decimals = [rounded(part, _TYPED_DIGITS, significant=True) for part in parts if isinstance(part, Rational)]
+        if len(decimals) < 2 or not all(decimal.is_exact for decimal in decimals):
+            return None
+        return f.ratio(*(Num(Decimal(f"{decimal.number:f}")) for decimal in decimals))
+
+    def _halfway(self, substituted: Formula, key: Key) -> list[Formula]:
+        """One link between the numbers and the result: a fraction's two parts, or a sum's terms, worked out."""
+        if substituted.role in ("estimate", "prior", "accuracy", "rate"):
+            return [fraction] if (fraction := self._unreduced(substituted)) else []
+        terms = _terms_with_logarithms(substituted)
+        values = [self.method.work(term) for term in terms]
+        if len(terms) < 2 or None in values or isinstance(self.method.step(key).exact, Rational):
+            return []
+        decimals = [rounded(value, self.digits) for value in values]
+        numbers = (Num(each.number.copy_abs(), "" if each.is_exact else "rounded") for each in decimals)
+        return [
+            f.total(f.negative(size) if each.number < 0 else size for size, each in zip(numbers, decimals, strict=True))
+        ]
+
+
+def _terms_with_logarithms(formula: Formula) -> list[Formula]:
+    if not isinstance(formula, Op) or not any(node.role == "logarithm" for node in f.walk(formula)):
+        return []
+    if formula.operation == "negative":
+        return [f.negative(term) for term in _terms_with_logarithms(formula.operands[0])]
+    if formula.operation == "sum":
+        return [term for operand in formula.operands for term in _terms_with_logarithms(operand) or [operand]]
+    return [formula]
+
+
+def as_typed(number: Num) -> Num:
+    """An option's 0.5 is held as 1/2, and goes back to a decimal."""
+    if isinstance(number.value, Fraction):
+        decimal = rounded(EXACT.number(number), _TYPED_DIGITS, significant=True)
+        return number._replace(value=decimal.number) if decimal.is_exact else number
+    return number
+
+
+def _is_fraction(formula: Formula) -> bool:
+    return (
+        isinstance(formula, Op)
+        and formula.operation == "ratio"
+        and all(
+            isinstance(operand, Num) and not isinstance(operand.value, Fraction) and operand.value % 1 == 0
+            for operand in formula.operands
+        )
+    )
+
+
+def _size(formula: Formula) -> int:
+    return sum(1 for _ in f.walk(formula))

@@ -1,0 +1,107 @@
+"""A whole sheet, solution or worksheet: its heading, each table once, and the problems."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from solver.errors import Note
+from solver.problems.model import Lab, Paragraph, Problem
+from solver.render import outlines
+from solver.render.document import Document
+from solver.render.notation import as_typed
+from solver.render.page import Page
+from solver.render.view import KEY_MAKERS, View
+from solver.tables.model import Column, Dataset
+from solver.trace.formulas import Num
+
+_ROWS_IN_BRIEF = 10
+_LONGEST_CENTRED = 18
+
+_OUTLINES = {
+    name: getattr(outlines, name)
+    for name in ("tree_lines", "tree_figure", "depth_within", "leaves", "if_else", "MOST_LEAVES_DRAWN")
+}
+
+
+class PrintedTable(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+    align: str
+    total: int  # rows in the source, of which `rows` are the first
+
+
+def compose_sheet(lab: Lab, templates: Path | None, *, student: str | None = None, code: str | None = None) -> Document:
+    page = Page(lab.sheet.lang, templates)
+    problems = [problem for problem in lab.problems if problem.asked or not lab.sheet.worksheet]
+    parts = list(_parts(page, lab, problems))
+    points = as_typed(Num(lab.sheet.points or 0)).value
+    return page.compose("sheet.j2", lab=lab, points=points, parts=parts, student=student, code=code)
+
+
+def _parts(page: Page, lab: Lab, problems: list[Problem]) -> Iterator[Markup]:
+    previous: Problem | None = None
+    noted: list[Note] = []
+    for item in lab.items:
+        if isinstance(item, Paragraph):
+            yield page.render("paragraph.j2", paragraph=item)
+            continue
+        if item not in problems:
+            continue
+        view, data = View(page, item.method, item.sheet.digits), item.method.setup.data
+        is_worksheet = lab.sheet.worksheet or item.sheet.worksheet
+        is_new = item.source is not None and (previous is None or not _same_table(previous, item))
+        noted = [] if is_new else noted
+        notes = [note for note in data.notes if note not in noted]
+        noted += notes
+        if is_new:
+            most = None if is_worksheet or item.method.has_few_rows or item.sheet.detail == "full" else _ROWS_IN_BRIEF
+            tables = [_printed(view, columns, most) for columns in (data.source, data.test_source)]
+            hidden = item.extent == "answer" and not is_worksheet
+            yield page.render("data.j2", w=view, data=data, tables=tables, hidden=hidden)
+        yield page.render(
+            f"methods/{item.method.template}.j2",
+            problem=item,
+            m=item.method,
+            w=view,
+            extent=item.extent,
+            worksheet=is_worksheet,
+            numbered=len(lab.problems) > 1,
+            notes=notes,
+            is_first=previous is None,
+            skipped=lab.skipped if previous is None else [],
+            earlier=next((other for other in problems if _same_model(other, item)), item),
+            **KEY_MAKERS,
+            **_OUTLINES,
+        )
+        previous = item
+
+
+def _same_table(first: Problem, second: Problem) -> bool:
+    def shape(data: Dataset) -> tuple[object, ...]:
+        names = [[column.name for column in columns] for columns in (data.source, data.test_source)]
+        return data.training.target.name, len(data.training), names
+
+    same_test = first.settings.get("test") is second.settings.get("test")
+    return (
+        first.source is second.source
+        and same_test
+        and shape(first.method.setup.data) == shape(second.method.setup.data)
+    )
+
+
+def _same_model(first: Problem, second: Problem) -> bool:
+    return first.entry == second.entry and first.method.name == second.method.name
+
+
+def _printed(view: View, columns: tuple[Column, ...], most: int | None) -> PrintedTable:
+    """Rows are numbered by position. A column that only repeats those numbers is not printed twice."""
+    total = len(columns[0].codes) if columns else 0
+    numbers = [str(number) for number in range(1, min(total, most or total) + 1)]
+    cells = {column.name: [view.cell(column, row) for row in range(len(numbers))] for column in columns}
+    if columns and cells[columns[0].name] == numbers and columns[0].name not in view.method.table.columns:
+        del cells[columns[0].name]
+    rows = [list(row) for row in zip(numbers, *cells.values(), strict=True)]
+    align = "c" + "".join("l" if max(map(len, column)) > _LONGEST_CENTRED else "c" for column in cells.values())
+    return PrintedTable([view.page.words.text("sheet.row-number"), *cells], rows, align, total)

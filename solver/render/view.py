@@ -1,0 +1,190 @@
+"""What a template calls to put a method's steps, conditions and figures on the page."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from markupsafe import Markup
+
+from solver.exact.decimals import as_float
+from solver.methods.base import Method
+from solver.methods.evaluation import query_key
+from solver.render.document import Bar, Bars, Bell, Densities
+from solver.render.formats import plain_math
+from solver.render.maths import Fenced, Row
+from solver.render.notation import Notation, as_typed
+from solver.render.page import Page
+from solver.render.typeset import BAR, RELATIONS, text, variable
+from solver.tables.counting import Condition, Path
+from solver.tables.model import MISSING, Column, Numeric, Table
+from solver.trace import keys
+from solver.trace.formulas import Num
+from solver.trace.keys import Alternative, Key, Part, Term
+
+_MOST_BARS = 40
+_MOST_CLASSES_WITH_ZEROS = 3
+
+
+class View:
+    def __init__(self, page: Page, method: Method[Any], digits: int, here: Path = ()) -> None:
+        self.page, self.method, self.digits = page, method, digits
+        self.notation = Notation(method, page.words, digits, here)
+
+    def at(self, path: Path) -> "View":
+        """A view in which the node's short name stands for its path."""
+        return View(self.page, self.method, self.digits, path)
+
+    def of(self, method: Method[Any]) -> "View":
+        return View(self.page, method, self.digits)
+
+    def equation(self, key: Key, *, named: bool = False, percent: bool = False, counts: bool = True) -> Markup:
+        return self.page.equation(self.notation.chain(key, named=named, percent=percent, counts=counts))
+
+    def stated(self, key: Key, *, named: bool = False) -> Markup:
+        """In place of `equation`, where the working would be too long."""
+        return self.page.equation(self.notation.result(key))
+
+    def general(self, key: Key) -> Markup:
+        return self.page.equation(self.notation.general(key))
+
+    def line(self, key: Key, *, named: bool = False, percent: bool = False) -> Markup:
+        return self.page.math(self.notation.chain(key, named=named, percent=percent))
+
+    def working(self, key: Key, *, percent: bool = False) -> Markup:
+        """A step without its name, for a cell whose headings name it."""
+        return self.page.math(self.notation.chain(key, percent=percent, with_name=False))
+
+    def amount(self, key: Key) -> Markup:
+        """A result without its name."""
+        return self.page.math(self.notation.result(key, with_name=False))
+
+    def result(self, key: Key) -> Markup:
+        return self.page.math(self.notation.result(key))
+
+    def name(self, key: Key) -> Markup:
+        return self.page.math(self.notation.name(key))
+
+    def any_value_given(self, label: str, letter: str = "v") -> Markup:
+        """P(v | label), to head a column."""
+        return self.page.math([variable("P"), Fenced(Row([variable(letter), BAR, text(label)]))])
+
+    def meaning(self, key: Key) -> Markup:
+        kind = key.quantity
+        if key.given and key.of == (keys.D,):
+            kind = "weighted"
+        elif kind == "P" and isinstance(key.of[0], Term) and key.of[0].kind == "class":
+            kind = "posterior" if key.given else "prior"
+        return self.page.words(f"sheet.means.{kind}")
+
+    def value(self, key: Key) -> Markup:
+        return self.page.math(self.notation.value(key))
+
+    def node(self, path: Path) -> Markup:
+        return self.page.math([self.notation.node(path)])
+
+    def part(self, part: Part) -> Markup:
+        return self.page.math(self.notation.part(part))
+
+    def number(self, number: Decimal | Fraction | int) -> str:
+        typed = as_typed(Num(number)).value
+        return self.notation.typesetter.digits(typed) if isinstance(typed, Decimal) else str(typed)
+
+    def plain(self, key: Key) -> str:
+        return plain_math(Row(self.notation.value(key)))
+
+    def edge(self, condition: Condition) -> str:
+        """A condition without its attribute."""
+        _, relation, value = condition
+        if relation == "any":
+            return self.page.words.text("sheet.any-value")
+        label = self.number(value) if isinstance(value, Decimal) else value
+        if isinstance(label, tuple):
+            return f"{{{', '.join(label)}}}"
+        return label if relation == "=" else f"{RELATIONS[relation]} {label}"
+
+    def condition(self, condition: Condition) -> str:
+        sign = f"{RELATIONS[condition.relation]} " if condition.relation in ("=", "in", "any") else ""
+        return f"{condition.attribute} {sign}{self.edge(condition)}"
+
+    def conditions(self, path: Iterable[Condition]) -> str:
+        texts = [self.condition(condition) for condition in path]
+        return ("; " if any("," in each for each in texts) else ", ").join(texts)
+
+    def conjunction(self, path: Path) -> str:
+        return f" {self.page.words.text('sheet.and')} ".join(map(self.condition, path))
+
+    def stretch(self, path: Path) -> str:
+        """Conditions on one attribute, without it."""
+        return f" {self.page.words.text('sheet.and')} ".join(map(self.edge, path))
+
+    def alternative(self, alternative: Alternative) -> str:
+        if isinstance(alternative, Decimal):
+            return self.number(alternative)
+        return self.condition(alternative) if isinstance(alternative, Condition) else alternative.text
+
+    def alternatives(self, alternatives: Iterable[Alternative]) -> list[str]:
+        return [self.alternative(alternative) for alternative in alternatives]
+
+    def cell(self, column: Column, position: int) -> str:
+        code = int(column.codes[position])
+        if isinstance(column, Numeric) and code != MISSING:
+            return self.number(column.values[code])
+        return column.label(code)
+
+    def described(self, row: Table) -> str:
+        """The values that one row has."""
+        known = (column for column in row.attributes if column.codes[0] != MISSING)
+        return self.conditions(Condition(column.name, "=", column.values[column.codes[0]]) for column in known)
+
+    def rows(self, numbers: Sequence[int]) -> str:
+        return f"{{{', '.join(map(str, numbers))}}}" if numbers else "—"
+
+    def row_set(self, numbers: Sequence[int]) -> Markup:
+        """The same in a sentence."""
+        if len(numbers) == 1:
+            return self.page.words("sheet.row-set.one", rows=numbers)
+        return self.page.words("sheet.row-set.many", rows=self.rows(numbers))
+
+    def masses(self, path: Path) -> str:
+        """How much of each class meets a path, as in 3 / 2."""
+        return " / ".join(self.plain(self.method.mass(path, label)) for label in self.method.classes)
+
+    def class_counts(self, counts: Sequence[int]) -> Markup:
+        pairs = zip(self.method.classes, counts, strict=True)
+        kept = ((label, n) for label, n in pairs if n or len(counts) <= _MOST_CLASSES_WITH_ZEROS)
+        return Markup(", ").join(self.page.words("sheet.class-count", label=label, n=n) for label, n in kept)
+
+    def bars(self, caption: str, scores: Mapping[Term, Key], marked: Term) -> Markup:
+        """A chart, unless there are too few bars or too many to be worth one."""
+        bars = [
+            Bar(part.text, as_float(self.method.step(score).exact), self.plain(score), part == marked)
+            for part, score in scores.items()
+        ]
+        description = f"{caption} {'; '.join(f'{bar.label}: {bar.text}' for bar in bars)}"
+        return self.page.figure(Bars(caption, description, bars)) if 1 < len(bars) <= _MOST_BARS else Markup()
+
+    def bells(self, caption: str, name: str, bells: Mapping[str, tuple[float, float]], mark: Decimal | None) -> Markup:
+        if not all(1e-150 < deviation < 1e150 and abs(mean) < 1e9 * deviation for mean, deviation in bells.values()):
+            return Markup()  # floats cannot draw it
+        curves = [Bell(label, *bell) for label, bell in bells.items()]
+        at, label = (None, "") if mark is None else (float(mark), self.number(mark))
+        return self.page.figure(Densities(caption, f"{caption} {', '.join(bells)}", name, curves, at, label))
+
+
+def key(quantity: str, *of: Part, given: Part | None = None, at: Path = ()) -> Key:
+    return Key(quantity, of, () if given is None else (given,), at)
+
+
+KEY_MAKERS = {
+    "key": key,
+    "of_node": keys.of_node,
+    "count": keys.count,
+    "probability": keys.probability,
+    "attribute": keys.attribute,
+    "class_": keys.class_,
+    "word": keys.word,
+    "query_key": query_key,
+    "D": keys.D,
+    "X": keys.X,
+}
