@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from solver.render.figures.measure import BOLD, cut, ems
@@ -25,11 +26,16 @@ class Broken(NamedTuple):
     lines: list[Row]
 
 
+@lru_cache(maxsize=4096)
+def _atom_width(atom: Atom) -> float:
+    return (0.28 if atom.text in ("·", "|") else ems(atom.text)) + _PADDING.get(atom.kind, 0)
+
+
 def width(math: Math | None) -> float:
     """An estimate in em that errs on the wide side."""
+    if isinstance(math, Atom):
+        return _atom_width(math)
     match math:
-        case Atom(atom_kind, text):
-            return (0.28 if text in ("·", "|") else ems(text)) + _PADDING.get(atom_kind, 0)
         case Row(items):
             return sum(map(width, items))
         case Over(numerator, denominator):

@@ -40,8 +40,8 @@ _DIALECT = tex_dialect(_label)
 
 def _is_safe(math: Math) -> bool:
     return not any(
-        _UNSAFE_IN_MATH.search(printable(text)) or text != printable(text)
-        for atom_kind, text in atoms(math)
+        _UNSAFE_IN_MATH.search(text) or text != printable(text)
+        for atom_kind, text in set(atoms(math))
         if atom_kind in ("text", "number", "function") or text == "#"
     )
 

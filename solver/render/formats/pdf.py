@@ -18,6 +18,8 @@ from solver.render.maths import Atom
 
 # PDF/A forbids the empty box that would stand for a missing glyph. It also demands a date, so a fixed one is given.
 _STANDARD: Final = "a-2b"
+# Tags for screen readers make up most of a file. A source this long, about a hundred pages, is for the printer.
+_LONGEST_TAGGED = 500_000
 _MISSING = re.compile(r"the text `?\"(.+)\"`? could not be displayed", re.DOTALL)
 
 _SYMBOLS = {"·": "dot.op", "⟮": "tall(paren.l)", "⟯": "tall(paren.r)", "′": "prime", "|": "bar.v"}
@@ -88,7 +90,13 @@ def _typeset(source: str) -> tuple[bytes, typst.Compiler]:
     for system_fonts in (True,) if _other_fonts(source) else (False, True):
         compiler = _compiler(system_fonts)
         try:
-            content = compiler.compile(source.encode(), format="pdf", pdf_standards=[_STANDARD], timestamp=0)
+            content = compiler.compile(
+                source.encode(),
+                format="pdf",
+                pdf_standards=[_STANDARD],
+                timestamp=0,
+                pdf_tags=len(source) <= _LONGEST_TAGGED,
+            )
         except typst.TypstError as error:
             missing = _MISSING.search(error.message)
             if missing is None:

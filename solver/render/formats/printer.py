@@ -20,9 +20,9 @@ class Dialect(NamedTuple):
     large: Callable[[str, str], str]
 
     def spell(self, math: Math, bold: bool = False) -> str:
+        if isinstance(math, Atom):
+            return self.atom(math, bold)
         match math:
-            case Atom():
-                return self.atom(math, bold)
             case Row(items):
                 return self.row([self.spell(item, bold) for item in items])
             case Over(numerator, denominator):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from solver.render.formats.printer import Dialect, is_italic, is_operator_name
 from solver.render.maths import Atom
@@ -63,6 +64,7 @@ def _fenced(body: str, brackets: str, tall: bool) -> str:
 def tex_dialect(label: Callable[[str, bool], str]) -> Dialect:
     """`label` spells any text, bold or not, to stand in a formula."""
 
+    @lru_cache(maxsize=4096)
     def atom(atom: Atom, bold: bool) -> str:
         kind, text = atom
         if kind == "number":

@@ -4,7 +4,7 @@ import pytest
 
 from solver.render.formats import write
 from tests.render.formats.programs import attempt, compiled, lost_labels, pdf_text, run, words_past_margin
-from tests.render.formats.sheets import AWKWARD, Sheet, ordinary, oversized, random_labels, with_labels
+from tests.render.formats.sheets import AWKWARD, Sheet, ordinary, oversized, random_labels, table, with_labels
 
 engines = pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
 
@@ -20,6 +20,11 @@ def test_labels_read_as_typed(engine, tmp_path):
 @pytest.mark.parametrize("document", [ordinary, oversized])
 def test_nothing_passes_the_margin(engine, document, tmp_path):
     assert words_past_margin(compiled(engine, write(document(), "tex").content, tmp_path)) == []
+
+
+def test_a_cell_longer_than_a_page_is_kept_whole(tmp_path):
+    document = Sheet().document(table([["text", "class"], ["lengthy " * 1500, "<b>spam</b>"]]))
+    assert pdf_text(compiled("pdflatex", write(document, "tex").content, tmp_path)).count("lengthy") == 1500
 
 
 def test_a_decomposed_letter_is_composed(tmp_path):
