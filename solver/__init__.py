@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 from solver.errors import SolverError
 
 if TYPE_CHECKING:
+    from solver.checking.marking import check
+    from solver.checking.report import Report
     from solver.solution import Solution, solve
 
-__all__ = ["Solution", "SolverError", "solve"]
+__all__ = ["Report", "Solution", "SolverError", "check", "solve"]
 
 # Loaded on first use, so that a run imports only what it needs.
-_HOMES = {"Solution": "solution", "solve": "solution"}
+_HOMES = {"Report": "checking.report", "check": "checking.marking", "Solution": "solution", "solve": "solution"}
 
 
 def __getattr__(name: str) -> Any:

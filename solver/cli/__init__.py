@@ -13,6 +13,7 @@ from solver.errors import SolverError
 # Each command's module has `add_arguments(parser)` and `execute(arguments) -> int`.
 _COMMANDS = {
     "solve": "write a worked solution, or a blank worksheet",
+    "check": "mark hand calculations, and name the mistakes",
 }
 
 _BAD_INPUT = 2

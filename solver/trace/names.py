@@ -21,7 +21,7 @@ from solver.trace.work import UnknownNameError
 
 _MOST_READINGS = 256
 _SUBSET = re.compile(r'(?:\sin|∈)\s*\{(?>"[^"]*"|\{[^{}]*\}|.)*?\}(?=\s*(?:[,;|]|$))')
-_RELATION = re.compile(r"<=|≤|⩽|>=|≥|==|[=<>∈]|\sin(?=\s*\{)")
+_RELATION = re.compile(r"<=|≤|⩽|>=|≥|==(?=.)|[=<>∈]|\sin(?=\s*\{)")
 _RELATIONS: Mapping[str, Literal["=", "<=", ">", "in"]] = {
     **dict.fromkeys(["=", "=="], "="),
     **dict.fromkeys(["<=", "≤", "⩽", "<"], "<="),
@@ -179,7 +179,7 @@ def _condition(column: Column, relation: Literal["=", "<=", ">", "in"], text: st
         return None if value is None else Condition(column.name, "=", value)
     if relation != "in" or not (text.startswith("{") and text.endswith("}")):
         return None
-    members = [find(unquote(member), column.code_of) for member in _pieces(text[1:-1].replace(";", ","))]
+    members = [find(unquote(member), column.code_of) for member in _pieces(",".join(split_outside(text[1:-1], ";")))]
     if not members or None in members:
         return None
     return Condition(column.name, "in", tuple(value for value in column.code_of if value in members))

@@ -1,0 +1,135 @@
+"""What a line claims about one problem: that a step has some value, or that a choice goes some way."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from solver.checking.expressions import Link, read_link, read_number
+from solver.checking.fitting import LEAST_DIGITS, place_of, worth
+from solver.checking.intervals import unit
+from solver.checking.naming import Names, Scope
+from solver.checking.results import UnreadError
+from solver.checking.statements import Statement, chain
+from solver.checking.vocabulary import Vocabulary
+from solver.checking.worlds import ERROR_RATE
+from solver.errors import SolverError
+from solver.methods.base import Method
+from solver.methods.bayes.naive import NaiveBayes
+from solver.numerals import LOSSLESS
+from solver.trace import keys
+from solver.trace.formulas import Op
+from solver.trace.keys import Alternative, Key, Term
+from solver.trace.names import read_alternative, readings
+from solver.trace.steps import Choice, Step
+
+MOST_LINKS = 20
+
+_MOST_CANDIDATES_LISTED = 12
+_GENERAL = "∑∏"
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    key: Key
+    links: tuple[Link, ...] = ()  # for a number
+    answer: Alternative | None = None  # for a choice; None says that it is undefined
+    text: str = ""  # for a tree
+
+
+def read_links(
+    statement: Statement, scope: Scope, names: Names, words: Vocabulary, method: Method[Any] | None
+) -> tuple[Link, ...]:
+    """`scope` has the one problem that `method` works."""
+
+    def read_name(name: str) -> Key:
+        problem, key, _ = names.meanings(scope, name)[0]
+        if method is None or problem != scope.problems[0] or not isinstance(method.get(key), Step):
+            raise UnreadError("value", text=name)
+        return key
+
+    if statement.cell == "date":
+        raise UnreadError("date", text=statement.value)
+    texts = chain(statement.value, words)
+    if len(texts) > MOST_LINKS:
+        raise UnreadError("too-long")
+    base = (method and method.options.log_base) or ("e" if isinstance(method, NaiveBayes) else "2")
+    links = []
+    # A formula in letters, under a sign of summation, states the rule and no number.
+    for text in (text for text in texts if len(texts) == 1 or not any(sign in text for sign in _GENERAL)):
+        amount, _, last = text.rpartition(" ")
+        text = amount if amount and words.means(last, "unit") else text
+        try:
+            links.append(Link(text, None) if words.means(text, "undefined") else read_link(text, base, read_name))
+        except UnreadError as error:
+            raise (UnreadError("value", text=text) if error.code == "quantity" else error) from None
+    if not links:
+        raise UnreadError("value", text=statement.value)
+    return tuple(map(_as_in_a_spreadsheet, links) if statement.cell == "number" else links)
+
+
+def _as_in_a_spreadsheet(link: Link) -> Link:
+    """A spreadsheet drops the zero of a typed 0.50."""
+    if link.number is None or not 0 <= -place_of(link.number) < LEAST_DIGITS:
+        return link
+    return link._replace(number=link.number.quantize(unit(-LEAST_DIGITS), context=LOSSLESS))
+
+
+def with_error_rates(links: tuple[Link, ...]) -> tuple[Link, ...]:
+    """Errors that are written as a fraction or a per cent are a share of the rows."""
+
+    def is_rate(link: Link) -> bool:
+        value = None if link.has_names else worth(link, None)
+        is_fraction = isinstance(link.formula, Op) and link.formula.operation == "ratio"
+        return is_fraction or "%" in link.text or (value is not None and 0 < value < 1)
+
+    return tuple(link._replace(quantity=ERROR_RATE) if is_rate(link) else link for link in links)
+
+
+def read_answer(statement: Statement, choice: Choice, method: Method[Any], words: Vocabulary) -> Alternative | None:
+    whole = statement.value
+    texts = dict.fromkeys([whole, whole.rstrip(" .").strip("«»“”'"), *(chain(whole, words) or [whole])[-1:]])
+    for text in texts:
+        try:
+            return read_alternative(text, choice, method)
+        except SolverError:
+            continue
+    for text in texts:
+        if words.means(text, "undefined"):
+            return None
+        if (found := _loosely(text, choice, method)) is not None:
+            return found
+    if statement.cell == "date":
+        raise UnreadError("date", text=whole)
+    listed = [keys.label_of(each) for each in list(choice.candidates or map(keys.class_, method.classes))]
+    raise UnreadError("choice", text=whole, candidates=listed[:_MOST_CANDIDATES_LISTED])
+
+
+def _loosely(text: str, choice: Choice, method: Method[Any]) -> Alternative | None:
+    """A test for its attribute, an attribute for its only test, or something of the right kind that is no candidate."""
+    try:
+        parts = [part for _, part in sorted(readings(text, method), key=lambda reading: reading[0])]
+    except SolverError:
+        return None
+    if choice.key.quantity == "Threshold":
+        number = read_number(text)
+        return number if number is not None else next((part for part in parts if not isinstance(part, Term)), None)
+    if choice.key.quantity not in ("Split", "Best"):
+        return next((part for part in parts if isinstance(part, Term) and part.kind == "class"), None)
+    for part in parts:
+        if isinstance(part, Term) and part.kind == "attribute":
+            tests = [each for each in choice.candidates if getattr(each, "attribute", None) == part.text]
+            if len(tests) < 2:
+                return tests[0] if tests else part
+        elif not isinstance(part, Term) and isinstance(part.value, Decimal):
+            cut = method.get(Key("Threshold", (keys.attribute(part.attribute),), at=keys.node_of(choice.key) or ()))
+            if isinstance(cut, Choice) and keys.attribute(part.attribute) in choice.candidates:
+                return keys.attribute(part.attribute) if _is_best_cut(text, cut, method) else part
+            return part
+    return None
+
+
+def _is_best_cut(text: str, cut: Choice, method: Method[Any]) -> bool:
+    try:
+        return read_alternative(text, cut, method) in cut.winners
+    except SolverError:
+        return False

@@ -1,0 +1,139 @@
+"""Whether a written number or expression is a given step, exactly or by honest rounding."""
+
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Literal
+
+from solver.checking.expressions import Link
+from solver.checking.intervals import PLAIN, WORKING, Span, point, settled, unit
+from solver.checking.worlds import Given, World
+from solver.methods.bayes.naive import NaiveBayes
+from solver.trace.evaluate import evaluate
+from solver.trace.keys import Key
+
+Fit = Literal["correct", "rounding"] | None
+
+LEAST_DIGITS = 2
+MOST_DIGITS = 12  # past this a calculator's own digits are not to be trusted
+
+_CERTAIN_DIGITS = 22
+_HALF = Decimal("0.5")
+
+
+def place_of(number: Decimal) -> int:
+    return int(number.as_tuple().exponent)
+
+
+def _significant(number: Decimal) -> int:
+    return len(number.as_tuple().digits)
+
+
+def has_enough_digits(number: Decimal) -> bool:
+    """A rounded number needs two decimals or two significant digits, and is never zero."""
+    return bool(number) and max(-place_of(number), _significant(number)) >= LEAST_DIGITS
+
+
+def digits_of(number: Decimal, *, significant: bool) -> int:
+    digits = min(-place_of(number), _significant(number)) if significant else -place_of(number)
+    return min(max(digits, LEAST_DIGITS), MOST_DIGITS)
+
+
+def are_equal(one: Decimal, other: Decimal) -> bool:
+    gap = WORKING.subtract(one, other)
+    return not gap or (bool(one) and one.adjusted() - gap.adjusted() > _CERTAIN_DIGITS)
+
+
+def rounds_to(value: Decimal, number: Decimal) -> bool:
+    place = max(place_of(number), value.adjusted() - _CERTAIN_DIGITS)
+    if abs(value.adjusted() - number.adjusted()) > 1 and number:
+        return False
+    return len({each.quantize(unit(place), ROUND_HALF_UP, WORKING) for each in (value, number)}) == 1
+
+
+def shortens(span: Span, number: Decimal) -> bool:
+    """Whether `number` is a rounding or a cut of some number in `span`."""
+    low, high = map(settled, span)
+    if number < 0:
+        low, high, number = high.copy_negate(), low.copy_negate(), number.copy_negate()
+    last = unit(max(place_of(number), number.adjusted() - MOST_DIGITS - 1))
+    return high >= WORKING.fma(last, -_HALF, number) and low < WORKING.add(number, last)
+
+
+def _holds(span: Span | None, value: Decimal) -> bool:
+    return span is not None and settled(span.low) <= value <= settled(span.high)
+
+
+def worth(link: Link, world: World | None) -> Decimal | None:
+    """What a link comes to, with any names in it at their exact values. None where it is undefined."""
+    if link.number is not None or link.formula is None:
+        return link.number
+    try:
+        return settled(evaluate(link.formula, PLAIN, lambda name: world.entering(name.key) if world else None).low)  # type: ignore[arg-type, return-value]
+    except ArithmeticError:
+        return None
+
+
+def fit(link: Link, world: World, key: Key, given: Given, carried: Given | None = None) -> Fit:
+    """`given` has the steps that the sheet shows. `carried` has them with some wrong ones taken as written."""
+    value, exact = worth(link, world), world.value(key)
+    if carried is None and (value is None or exact is None):
+        return "correct" if value is exact else None
+    if value is None:
+        return "correct" if world.value(key, carried) is None else None
+    if carried is None and exact is not None and are_equal(value, exact):
+        return "correct"
+    if link.number is None:
+        return "rounding" if _expression_fits(link, value, world, key, carried or given, carried is None) else None
+    if not has_enough_digits(value):
+        return "rounding" if carried and value and _holds(world.span(key, MOST_DIGITS, carried), value) else None
+    if carried is None and exact is not None and rounds_to(exact, value):
+        return "correct"
+    span = world.span(key, digits_of(value, significant=world.keeps_significant_digits(key)), carried or given)
+    return "rounding" if span and shortens(span, value) else None
+
+
+def _expression_fits(link: Link, value: Decimal, world: World, key: Key, given: Given, may_round_anew: bool) -> bool:
+    """An expression is as coarse as the coarsest of its rounded numbers, and may round a step anew as it uses it."""
+    numbers = list(filter(has_enough_digits, link.decimals))
+    significant = isinstance(world.method, NaiveBayes)
+    digits = [digits_of(number, significant=significant) for number in numbers]
+    rounded = [each for each, number in zip(digits, numbers, strict=True) if number not in world.landmarks(key)]
+    coarsest = min(rounded) if rounded else max(digits, default=MOST_DIGITS)
+    return any(_holds(world.span(key, coarsest, each), value) for each in ([given, {}] if may_round_anew else [given]))
+
+
+def shows_its_rounding(link: Link, world: World, key: Key) -> bool:
+    """Whether each decimal of an expression is a number of the true working, rounded or cut."""
+    landmarks = world.landmarks(key)
+    return bool(link.decimals) and all(
+        number in landmarks or (has_enough_digits(number) and any(shortens(point(each), number) for each in landmarks))
+        for number in link.decimals
+    )
+
+
+def follows(link: Link, before: Link) -> Fit:
+    """Whether a link is the one before it, worked out."""
+    value, earlier = worth(link, None), worth(before, None)
+    if value is None or earlier is None:
+        return "correct" if value is earlier else None
+    if are_equal(value, earlier):
+        return "correct"
+    if link.number is None or not has_enough_digits(value):
+        return None
+    return "correct" if rounds_to(earlier, value) else "rounding" if shortens(point(earlier), value) else None
+
+
+def chain_fits(
+    links: tuple[Link, ...], world: World, key: Key, given: Given, carried: Given | None = None
+) -> list[Fit]:
+    """A result may have more digits than its operands, if the line shows them: 0.57 · 0.67 = 0.382."""
+    fits: list[Fit] = []
+    licence: Link | None = None
+    for link in links:
+        own_key = key._replace(quantity=link.quantity) if link.quantity else key
+        found = fit(link, world, own_key, given, carried)
+        if found is None and licence and not link.has_names and follows(link, licence):
+            found = "rounding"
+        elif found and link.number is None and not link.has_names and shows_its_rounding(link, world, own_key):
+            licence = link
+        fits.append(found)
+    return fits

@@ -1,0 +1,126 @@
+"""Each statement of a sheet as claims about the lab's problems."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from solver.checking.claims import Claim, read_answer, read_links, with_error_rates
+from solver.checking.expressions import Link
+from solver.checking.fitting import chain_fits, follows
+from solver.checking.naming import Meaning, Names, Scope
+from solver.checking.results import Finding, UnreadError, remark
+from solver.checking.statements import Statement
+from solver.checking.vocabulary import Vocabulary
+from solver.checking.worlds import World
+from solver.methods.trees.method import TREE
+from solver.problems.model import Lab
+from solver.trace import keys
+from solver.trace.formulas import Ref
+from solver.trace.keys import Key, Term
+from solver.trace.steps import Choice
+
+
+class Read(NamedTuple):
+    """A claim for each problem that a line speaks of or, where it speaks of none, its finding."""
+
+    name: str
+    claims: tuple[tuple[int, Claim], ...] = ()
+    finding: Finding | None = None
+    meanings: tuple[Meaning, ...] = ()  # where only the name could be read
+    is_aside: bool = False  # a column of a class table that holds no answer
+
+
+class Reader:
+    def __init__(self, lab: Lab, worlds: list[World], words: Vocabulary) -> None:
+        self.names = Names(lab, words)
+        self._worlds, self._words = worlds, words
+        self._read = cache(self._read_statement)
+
+    def read(self, statements: Iterable[Statement]) -> Iterator[tuple[Statement, Read]]:
+        scope = self.names.whole
+        for statement in statements:
+            if statement.kind != "context":
+                yield from ((statement, read) for read in self._read(statement._replace(line=0), scope))
+                continue
+            try:
+                scope = self.names.enter(scope, statement.name)
+            except UnreadError as error:
+                scope = Scope(scope.problems)
+                yield statement, Read(statement.text, finding=Finding("unread", note=error.note))
+
+    def _read_statement(self, statement: Statement, scope: Scope) -> list[Read]:
+        meanings: list[Meaning] = []
+        try:
+            if statement.kind == "prose":
+                raise UnreadError("claim")
+            scope = self._with_prefix(scope, statement.prefix)
+            if not statement.cell and (sum_ := self._arithmetic(statement, scope)):
+                return [Read(statement.name, finding=sum_)]
+            meanings = self.names.meanings(scope, statement.name)
+            return self._claims(statement, scope, meanings)
+        except UnreadError as error:
+            name = meanings[0].key.name if meanings else statement.name or statement.text
+            is_aside = bool(statement.cell) and not meanings and error.code == "quantity" and "(" not in statement.name
+            return [Read(name, (), Finding("unread", note=error.note), tuple(meanings), is_aside)]
+
+    def _with_prefix(self, scope: Scope, prefix: str) -> Scope:
+        """A caption of several words, as in "Step 2: H(D) = 1", is passed over."""
+        try:
+            return self.names.enter(scope, prefix) if prefix else scope
+        except UnreadError:
+            if " " not in prefix:
+                raise
+            return scope
+
+    def _arithmetic(self, statement: Statement, scope: Scope) -> Finding | None:
+        """A sum on the side, such as 0.667 + 0.333 = 1, need only be true."""
+        if not statement.name or (statement.name[0].isalpha() and not statement.name.startswith(("log", "ln", "sqrt"))):
+            return None
+        try:
+            whole = statement._replace(value=f"{statement.name} = {statement.value}")
+            links = read_links(whole, scope, self.names, self._words, None)
+        except UnreadError:
+            return None
+        for position, link in enumerate(links[1:], 1):
+            if not any(follows(link, before) for before in links[:position]):
+                return Finding("wrong", note=remark("link", text=link.text), earns=False)
+        return Finding(follows(links[-1], links[0]) or "rounding", earns=False)
+
+    def _claims(self, statement: Statement, scope: Scope, meanings: list[Meaning]) -> list[Read]:
+        """`P(Yes) = P(No) = 0.5` is a claim about each."""
+        by_subject: dict[int, list[tuple[int, Claim]]] = {}
+        for meaning in meanings:
+            for position, claim in enumerate(self._in_problem(statement, scope, meaning)):
+                by_subject.setdefault(position, []).append((meaning.problem, claim))
+        return [Read(claims[0][1].key.name, tuple(claims)) for claims in by_subject.values()]
+
+    def _in_problem(self, statement: Statement, scope: Scope, meaning: Meaning) -> list[Claim]:
+        world, (_, key, otherwise) = self._worlds[meaning.problem], meaning
+        method = world.method
+        if key == TREE:
+            return [Claim(key, text=statement.value)]
+        if isinstance(choice := method.get(key), Choice):
+            if otherwise and isinstance(root := method.get(otherwise), Choice):
+                answer = read_answer(statement, root, method, self._words)
+                if answer in root.winners and answer not in choice.candidates:
+                    return [Claim(otherwise, answer=answer)]
+            return [Claim(key, answer=read_answer(statement, choice, method, self._words))]
+        links = read_links(statement, Scope((meaning.problem,), scope.place), self.names, self._words, method)
+        if statement.relation in "∝∼~" and (score := _score_of(key)):
+            key, otherwise = score, key if statement.relation == "~" else None
+        if otherwise and not _is_true(links, world, key) and _is_true(links, world, otherwise):
+            key = otherwise
+        subjects = [key]
+        while len(links) > 1 and isinstance(links[0].formula, Ref):
+            subjects.append(links[0].formula.key)
+            links = links[1:]
+        return [Claim(each, with_error_rates(links) if each.quantity == "Errors" else links) for each in subjects]
+
+
+def _score_of(key: Key) -> Key | None:
+    is_posterior = key.quantity == "P" and key.given == (keys.X,) and isinstance(key.of[0], Term)
+    return Key("Score", key.of) if is_posterior else None
+
+
+def _is_true(links: tuple[Link, ...], world: World, key: Key) -> bool:
+    return all(chain_fits(links, world, key, {}))

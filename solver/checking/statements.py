@@ -1,0 +1,161 @@
+"""The lines of a sheet, cut into contexts, names and chains. Nothing here knows the problem."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from solver.checking.entries import Entry
+from solver.checking.vocabulary import Vocabulary
+from solver.methods.trees.method import TREE
+from solver.tables.cells import SheetDate, SheetNumber
+
+LONGEST_LINE = 20_000
+ARROW = "→"  # also the quantity of `Sunny → Yes`, which is a rule or a leaf
+
+_RELATION = r":=|~=|==|(?<![<>])=(?!>)|[≈∼~∝≃≅]"
+_ARROWS = r"→|⇒|⟶|-+>|=>"
+_BULLET = re.compile(r"(?:[-–•*┃]|\d{1,3}[.)]|[^\W\d_]\))\s+(?=[^\W\d_]|\[)")
+_BLANK = re.compile(r"[\s_…]*|\.{3,}")
+_PER_CENT = re.compile(r"[0-9.,]+ ?%")
+
+
+class Statement(NamedTuple):
+    line: int
+    text: str
+    kind: Literal["context", "claim", "prose"]
+    name: str = ""
+    relation: str = "="
+    value: str = ""  # all that follows the first relation
+    prefix: str = ""  # the `bayes` of `bayes: Class`, a context for this line alone
+    cell: Literal["", "text", "number", "date"] = ""
+
+
+@lru_cache(maxsize=1 << 14)
+def cut(text: str, marks: str) -> tuple[str, ...]:
+    """As `re.split` with the marks kept, but only outside quotes and brackets."""
+    pieces, start, depth = list[str](), 0, 0
+    for token in re.finditer(rf'"(?:[^"]|"")*"|([(\[{{])|([)\]}}])|({marks})', text):
+        depth = max(depth + bool(token[1]) - bool(token[2]), 0)
+        if token[3] and not depth:
+            pieces += [text[start : token.start()], token[0]]
+            start = token.end()
+    return (*pieces, text[start:])
+
+
+def chain(value: str, words: Vocabulary) -> list[str]:
+    """The links of `a = b ≈ c`. A closing `(87.4%)` or `(exactly 1/3)` says the same again, so it is one more."""
+    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//)")[0].rstrip(" .,;"), _RELATION)[::2]]
+    before, _, remark = links[-1].partition(" (")
+    while remark.endswith(")"):
+        word, _, rest = remark[:-1].partition(" ")
+        if _PER_CENT.fullmatch(remark[:-1]) or words.means(remark[:-1], "undefined"):
+            return [*links[:-1], before, remark[:-1]]
+        if words.means(word, "exactly"):
+            return [*links[:-1], rest, before]
+        skipped, _, remark = remark.partition(" (")
+        before += f" ({skipped}"
+    return [link for link in links if not _BLANK.fullmatch(link)]
+
+
+def rules(text: str) -> list[tuple[str, str]]:
+    """`a, b → Yes; c → No` as pairs of a path and a class. The last class has no path if an arrow is missing."""
+    path, *segments = cut(text.rstrip(" ;"), _ARROWS)[::2]
+    found = []
+    for segment in segments[:-1]:
+        label, *rest = max((cut(segment, mark) for mark in ";,"), key=lambda pieces: len(pieces) > 1)
+        found.append((path.strip(), label.strip()))
+        path = "".join(rest[1:]).lstrip(" ;")
+    return [*found, (path.strip(), segments[-1].strip())] if segments else [("", path.strip())]
+
+
+def statements(entries: Iterable[Entry], words: Vocabulary) -> Iterator[Statement]:
+    """Those that say something: a name with nothing after it is left unanswered."""
+    for line, text, heading in _joined(entries, words):
+        if len(text) > LONGEST_LINE:
+            yield Statement(line, text[:80] + "…", "prose")
+        elif heading is not None:
+            yield from _cell(line, text, heading)
+        else:
+            for statement in _line(text, words):
+                if statement.kind != "claim" or not _BLANK.fullmatch(statement.value):
+                    yield statement._replace(line=line)
+
+
+def _joined(entries: Iterable[Entry], words: Vocabulary) -> list[Entry]:
+    """A line that opens with a sign goes on from the last, and so do the rules under `Tree =`."""
+    joined: list[tuple[Entry, list[str]]] = []
+    in_tree = False
+    for entry in entries:
+        text = entry.text
+        can_go_on = joined and entry.heading is None and not joined[-1][0].text.startswith("[")
+        if can_go_on and re.match(rf"{_RELATION}|[+·×/]|[-−–*] ?(?:[0-9(]|log)|− ", text):
+            joined[-1][1].append(text)
+        elif can_go_on and in_tree and _is_rule(text, words):
+            joined[-1][1].append(text if joined[-1][1][-1].endswith((";", "=")) else f"; {text}")
+        else:
+            joined.append((entry, [text]))
+            in_tree = words.quantities(cut(text[:100], _RELATION)[0].rpartition(":")[2]) == [TREE.name]
+    return [entry if len(texts) == 1 else entry._replace(text=" ".join(texts)) for entry, texts in joined]
+
+
+def _is_rule(text: str, words: Vocabulary) -> bool:
+    head = cut(text[:LONGEST_LINE], f"{_ARROWS}|{_RELATION}")[0].rpartition(":")[2]
+    return len(cut(text[:LONGEST_LINE], _ARROWS)) > 1 and not words.quantities(head.partition("(")[0])
+
+
+def _cell(line: int, text: str, heading: str) -> Iterator[Statement]:
+    prefix, name = _prefixed(_BULLET.sub("", heading, count=1) if _BULLET.match(heading) else heading.strip())
+    name, relation, *_ = (*cut(name, _RELATION), "=")
+    value = re.sub(f"^(?:{_RELATION}) ?", "", text)
+    kind: Literal["text", "number", "date"] = (
+        "number" if isinstance(text, SheetNumber) else "date" if isinstance(text, SheetDate) else "text"
+    )
+    if not _BLANK.fullmatch(value):
+        yield Statement(
+            line, f"{heading.rstrip(' =:')} = {value}", "claim", name.strip(), relation, value, prefix, kind
+        )
+
+
+def _prefixed(head: str) -> tuple[str, str]:
+    if bracketed := re.fullmatch(r"\[(.*?)\]\s*(.+)", head):
+        return bracketed[1], bracketed[2]
+    pieces = cut(head.rstrip(" :"), ":")
+    return "".join(pieces[:-2]).strip(), pieces[-1].strip()
+
+
+@lru_cache(maxsize=1 << 14)
+def _line(text: str, words: Vocabulary) -> tuple[Statement, ...]:
+    bare = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+    if bare.startswith("[") and bare.endswith("]") and len(cut(bare, _RELATION)) == 1:
+        return (Statement(0, text, "context", bare[1:-1].strip()),)
+    if _is_rule(bare, words):
+        prefix, bare = (named[1], named[2]) if (named := re.fullmatch(r"(\w+): (.*)", bare)) else ("", bare)
+        claims = ((f"{ARROW}({path})", label, f"{path} {ARROW} {label}") for path, label in rules(bare))
+        return tuple(Statement(0, shown, "claim", name, "=", label, prefix) for name, label, shown in claims)
+    if len(cut(bare, _RELATION)) == 1:
+        *heads, value = cut(bare, ":")
+        if not heads or not words.quantities(heads[-2].partition("(")[0]):
+            return (Statement(0, text, "prose"),)
+        bare = f"{''.join(heads[:-1])} = {value}"
+    found: list[Statement] = []
+    for claim in _claims(bare):
+        head, relation, *rest = cut(claim, _RELATION)
+        prefix, name = _prefixed(head.strip())
+        prefix = prefix or (found[-1].prefix if found else "")
+        found.append(Statement(0, claim.strip(" ,;"), "claim", name, relation, "".join(rest).strip(" ,;"), prefix))
+    return tuple(found)
+
+
+def _claims(text: str) -> list[str]:
+    """`TP = 5, TN = 3` is two claims."""
+    if len(cut(text, _ARROWS)) > 1:
+        return [text]
+    claims: list[str] = []
+    pieces = cut(text, r"[,;]\s+|[,;](?=[^\W\d_])")
+    for mark, piece in zip(("", *pieces[1::2]), pieces[::2], strict=True):
+        if not claims or all(len(cut(each, _RELATION)) > 1 for each in (claims[-1], piece)):
+            claims.append(piece)
+        else:
+            claims[-1] += mark + piece
+    return claims

@@ -1,0 +1,132 @@
+"""A whole tree, written as rules, read into the choices that it makes."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple
+
+from solver.checking.results import UnreadError
+from solver.checking.spellings import conditions_in, term_in
+from solver.checking.statements import cut, rules
+from solver.checking.vocabulary import Vocabulary
+from solver.errors import SolverError
+from solver.methods.trees.method import Tree
+from solver.methods.trees.splits import Split
+from solver.options.groups import MAX_DEPTH
+from solver.tables.counting import Condition, Path
+from solver.trace import keys
+from solver.trace.keys import Alternative, Key, Term
+from solver.trace.names import split_name, with_decimal_commas
+from solver.trace.steps import Choice
+
+_MOST_TRIALS = 5000
+
+
+class Rule(NamedTuple):
+    tests: tuple[list[Condition], ...]  # all that each can mean: a bare "Yes" may be any of several attributes'
+    label: Term
+
+
+class Reading(NamedTuple):
+    choices: list[tuple[Key, Alternative]]  # from the root down
+    gaps: list[Path]  # branches that have rows and no rule
+    clashes: list[Path]  # nodes whose rules do not make one split
+
+    def __add__(self, other: "Reading") -> "Reading":  # type: ignore[override]
+        return Reading(self.choices + other.choices, self.gaps + other.gaps, self.clashes + other.clashes)
+
+
+def read_rules(text: str, method: Tree, words: Vocabulary) -> list[Rule]:
+    try:
+        return [Rule(_tests(path, method, words), _label(label, method)) for path, label in rules(text)]
+    except SolverError:
+        raise UnreadError("tree", text=text[:80]) from None
+
+
+def _tests(path: str, method: Tree, words: Vocabulary) -> tuple[list[Condition], ...]:
+    if not path or path == "D":
+        return ()
+    for text in (path, _with_commas_for_and(path, words)):
+        pieces = split_name(f"H({text})").of
+        for each in (with_decimal_commas(pieces) if re.search(r"[<>≤≥] ?-?\d+,\d", text) else pieces, pieces):
+            if len(each) <= MAX_DEPTH and all(tests := tuple(conditions_in(piece, method) for piece in each)):
+                return tests
+    raise UnreadError("tree", text=path)
+
+
+def _with_commas_for_and(path: str, words: Vocabulary) -> str:
+    parts = cut(path, " ")[::2]
+    kept = parts[1:] if words.means(parts[0], "if") else parts
+    return " ".join("," if word in "&∧" or words.means(word, "and") else word for word in kept)
+
+
+def _label(text: str, method: Tree) -> Term:
+    label = term_in(text, "class", method) or term_in(text.rstrip(".").strip("«»“”'"), "class", method)
+    if label is None:
+        raise UnreadError("tree", text=text)
+    return label
+
+
+class TreeReader:
+    """`preferred` gives the attribute that the sheet names for a node elsewhere, if it does."""
+
+    def __init__(self, method: Tree, preferred: Callable[[Key], Alternative | None]) -> None:
+        self._method, self._preferred = method, preferred
+        self._trials = 0
+
+    def read(self, below: list[Rule], path: Path = ()) -> Reading:
+        if not any(rule.tests for rule in below):
+            labels = {rule.label for rule in below}
+            return Reading([(keys.of_node("Leaf", path), below[0].label)], [], [path] * (len(labels) > 1))
+        readings = []
+        for split, groups in self._splits(below, path):
+            readings.append(self._branches(split, groups, path))
+            self._trials += 1
+            if not self._faults(readings[-1]) or self._trials > _MOST_TRIALS:
+                break
+        return min(readings, key=self._faults, default=Reading([], [], [path]))
+
+    def _splits(self, below: list[Rule], path: Path) -> list[tuple[Split, dict[Condition, list[Rule]]]]:
+        """Each split that the first tests of these rules can make, the likeliest first."""
+        method, key, found = self._method, keys.of_node("Split", path), []
+        choice = method.get(key)
+        likely = [self._preferred(key), *(choice.winners if isinstance(choice, Choice) else ())]
+        names = [getattr(each, "attribute", None) or getattr(each, "text", None) for each in likely]
+        for name in dict.fromkeys([*filter(None, names), *method.open_attributes(path)]):
+            tests = [
+                next((test for test in rule.tests[0] if test.attribute == name), None) for rule in below if rule.tests
+            ]
+            if len(tests) < len(below) or None in tests:
+                continue
+            cuts = [test for test in tests if test and method.cut_key(name, path)]
+            splits = (method.split(test, path) for test in cuts) if cuts else [method.split(keys.attribute(name), path)]
+            if (split := next(filter(None, splits), None)) is None:
+                continue
+            groups: dict[Condition, list[Rule]] = {}
+            for test, rule in zip(filter(None, tests), below, strict=True):
+                branch = method.normal(Key(method.measure, (*path, test))).of[-1]
+                assert isinstance(branch, Condition)
+                groups.setdefault(branch, []).append(rule._replace(tests=rule.tests[1:]))
+            if groups.keys() <= set(split.branches):
+                found.append((split, groups))
+        return found
+
+    def _branches(self, split: Split, groups: dict[Condition, list[Rule]], path: Path) -> Reading:
+        method, value = self._method, split.branches[0].value
+        choices: list[tuple[Key, Alternative]] = []
+        if not method.criterion.two_way and isinstance(value, Decimal):
+            choices.append((Key("Threshold", (keys.attribute(split.attribute),), at=path), value))
+        taken = split.part if method.criterion.two_way else keys.attribute(split.attribute)
+        choices.append((keys.of_node("Split", path), taken))
+        gaps = [branch for branch in method.nodes.filled_branches(split, path) if branch[-1] not in groups]
+        reading = Reading(choices, gaps, [])
+        for branch, rest in groups.items():
+            reading += self.read(rest, (*path, branch))
+        return reading
+
+    def _faults(self, reading: Reading) -> int:
+        entries = ((self._method.get(key), answer) for key, answer in reading.choices)
+        wrong = sum(
+            not isinstance(entry, Choice) or answer not in (*entry.winners, entry.chosen) for entry, answer in entries
+        )
+        return wrong + len(reading.gaps) + len(reading.clashes)

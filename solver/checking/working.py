@@ -1,0 +1,175 @@
+"""The numbers of one sheet in one problem: which are right, which follow from a wrong one, and which are neither."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from solver.checking.claims import Claim
+from solver.checking.diagnosis import Diagnoser
+from solver.checking.expressions import Link
+from solver.checking.fitting import Fit, chain_fits, has_enough_digits, place_of, worth
+from solver.checking.intervals import WORKING, Span, hull, point, unit
+from solver.checking.plausible import COUNTS, is_plausible
+from solver.checking.results import Finding, remark
+from solver.checking.worlds import Given, World, rows_of
+from solver.trace import keys
+from solver.trace.keys import Key
+
+_MOST_WAYS_TO_CARRY = 24
+
+
+class Slip(NamedTuple):
+    """A value that the sheet gives a step and that is not the step's own."""
+
+    span: Span
+    value: Decimal
+    is_usable: bool  # whether what follows from it earns marks
+
+
+class Working:
+    """`own` breaks ties as the sheet does; `followed` also takes its wrong choices."""
+
+    def __init__(self, world: World, claims: Iterable[Claim], diagnoser: Diagnoser) -> None:
+        self.own = self.followed = world
+        self.diagnoser = diagnoser
+        self._claims: dict[Key, list[Claim]] = {}
+        for claim in claims:
+            self._claims.setdefault(claim.key, []).append(claim)
+        self._fits: dict[tuple[World, Claim], list[Fit]] = {}
+        self._spans: dict[tuple[World, Key], Span | None] = {}
+        self._findings: dict[Claim, Finding] = {}
+        self._spoilt: set[Claim] = set()  # those that build on an impossible value
+
+    def shown(self, world: World, key: Key) -> dict[Key, Span]:
+        """The steps under `key` that the sheet shows, each exact or as written where that is right in `world`."""
+        spans = ((source, self._as_shown(world, source)) for source in self._claims.keys() & world.sources(key))
+        return {source: span for source, span in spans if span}
+
+    def _rightly_shown(self, world: World, key: Key) -> dict[Key, Span]:
+        return {source: span for source, span in self.shown(world, key).items() if self._right_values(world, source)}
+
+    def _as_shown(self, world: World, key: Key) -> Span | None:
+        if (world, key) not in self._spans:
+            exact, written = world.value(key), self._right_values(world, key)
+            is_elsewhere = not written and all(self._is_first_pass(claim) for claim in self._claims[key])
+            self._spans[world, key] = None if exact is None or is_elsewhere else hull([exact, *written])
+        return self._spans[world, key]
+
+    def _right_values(self, world: World, key: Key) -> list[Decimal]:
+        pairs = (pair for claim in self._claims[key] for pair in zip(claim.links, self.fits(world, claim), strict=True))
+        values = (worth(link, world) for link, found in pairs if found and not link.quantity)
+        return [value for value in values if value is not None]
+
+    def fits(self, world: World, claim: Claim) -> list[Fit]:
+        if (world, claim) not in self._fits:
+            fits = chain_fits(claim.links, world, claim.key, {}) if len(claim.links) == 1 else []
+            if fits != ["correct"]:  # which needs no look at the other lines
+                fits = chain_fits(claim.links, world, claim.key, self.shown(world, claim.key))
+            self._fits[world, claim] = fits
+        return self._fits[world, claim]
+
+    def _is_first_pass(self, claim: Claim) -> bool:
+        """The unsmoothed working is right up to the scores."""
+        key, first = claim.key, self.own.first_pass
+        is_early = key.quantity in ("Score", "LogScore") or (key.quantity == "P" and key.given not in ((), (keys.X,)))
+        return first is not None and is_early and all(self.fits(first, claim))
+
+    def finding(self, claim: Claim) -> Finding:
+        if claim not in self._findings:
+            self._findings[claim] = self._judge(claim)
+        return self._findings[claim]
+
+    def _judge(self, claim: Claim) -> Finding:
+        has_number = not all(link.has_names for link in claim.links)
+        fits = self.fits(self.own, claim)
+        if all(fits):
+            return Finding(fits[-1] or "correct", earns=has_number)
+        if self.own.first_pass and self._is_first_pass(claim):
+            verdict = self.fits(self.own.first_pass, claim)[-1] or "correct"
+            return Finding(verdict, note=remark("first-pass"), earns=False)
+        world = self.followed
+        fits = [one or other for one, other in zip(fits, self.fits(world, claim), strict=True)]
+        if all(fits):
+            return Finding("carried", note=remark("after-choice"), earns=has_number)
+        spoilt: list[str] = []
+        for carried, slips in self._ways_to_carry(claim.key):
+            again = chain_fits(claim.links, world, claim.key, {}, carried)
+            if all(one or other for one, other in zip(fits, again, strict=True)):
+                names = [key.name for key in slips]
+                if all(slip.is_usable for slip in slips.values()) and self._last_value(claim) != 0:
+                    return Finding("carried", note=remark("carried", names=names))
+                spoilt = spoilt or names
+        if spoilt:
+            self._spoilt.add(claim)
+        return self._diagnosed(
+            claim, [link for link, found in zip(claim.links, fits, strict=True) if not found], spoilt
+        )
+
+    def _diagnosed(self, claim: Claim, failing: list[Link], spoilt: list[str]) -> Finding:
+        note = remark("impossible", names=spoilt) if spoilt else None
+        if note is None and len(failing) < len(claim.links):
+            note = remark("link", text=failing[0].text)
+        for link in dict.fromkeys([failing[-1], failing[0]]):
+            key = claim.key._replace(quantity=link.quantity) if link.quantity else claim.key
+            causes = self.diagnoser.causes(
+                link, self.followed, key, lambda world: self._rightly_shown(world, claim.key)
+            )
+            if causes:
+                return Finding("wrong", causes, note)
+        return Finding("wrong", note=note)
+
+    def _last_value(self, claim: Claim) -> Decimal | None:
+        link = claim.links[-1]
+        value = worth(link, self.followed)
+        if value is not None and link.quantity:
+            rows = self.followed.value(rows_of(claim.key)) or 0
+            return WORKING.multiply(value, rows).to_integral_value()
+        return value
+
+    def slips(self, key: Key) -> list[Slip]:
+        """The wrong values that the sheet gives a step, its last word first."""
+        found: dict[Decimal, Slip] = {}
+        for claim in reversed(self._claims.get(key, ())):
+            is_off = not self.fits(self.followed, claim)[-1] and not self._is_first_pass(claim)
+            if is_off and (value := self._last_value(claim)) is not None:
+                self.finding(claim)
+                is_usable = claim not in self._spoilt and is_plausible(self.followed, key, value)
+                found.setdefault(value, Slip(_before_rounding(claim, value), value, is_usable))
+        return list(found.values())
+
+    def written(self, key: Key) -> list[Decimal]:
+        """The right values that the sheet gives a step, as it writes them."""
+        return self._right_values(self.followed, key) if key in self._claims else []
+
+    def nearest_slips(self, key: Key) -> dict[Key, list[Slip]]:
+        """The wrong lines that a step takes in, directly or through steps that the sheet leaves out."""
+        world, found = self.followed, {}
+        waiting = list(world.inputs(key)) if not self._claims.keys().isdisjoint(world.sources(key)) else []
+        seen = set(waiting)
+        for source in waiting:
+            if slips := self.slips(source):
+                found[source] = slips
+            elif not self.written(source):
+                waiting += (fresh := [each for each in world.inputs(source) if each not in seen])
+                seen.update(fresh)
+        return found
+
+    def _ways_to_carry(self, key: Key) -> Iterator[tuple[Given, dict[Key, Slip]]]:
+        """With every wrong line taken as written, and then with some of them taken for mere misprints."""
+        nearest = self.nearest_slips(key)
+        ways = itertools.product(*([*slips, None] for slips in nearest.values())) if nearest else ()
+        for way in itertools.islice(ways, _MOST_WAYS_TO_CARRY):
+            if taken := {source: slip for source, slip in zip(nearest, way, strict=True) if slip}:
+                shown = self.shown(self.followed, key)
+                kept = {source: span for source, span in shown.items() if source in nearest or self.written(source)}
+                yield kept | {source: slip.span for source, slip in taken.items()}, taken
+
+
+def _before_rounding(claim: Claim, value: Decimal) -> Span:
+    """A student may go on from the digits that the calculator still holds."""
+    number = claim.links[-1].number
+    if number is None or claim.key.quantity in COUNTS or not has_enough_digits(number):
+        return point(value)
+    half = WORKING.divide(unit(min(place_of(number), -2)), 2)
+    return Span(WORKING.subtract(value, half), WORKING.add(value, half))

@@ -1,0 +1,83 @@
+"""`solver check`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from solver import progress
+from solver.checking.blank import blank_sheet
+from solver.checking.marking import check
+from solver.checking.report import Report
+from solver.cli.arguments import Parser, expand, one_table, settings
+from solver.cli.deliver import emit, produce
+from solver.cli.solve import TABLE_HELP, methods_help
+from solver.errors import SolverError
+from solver.output import format_of, write_files
+from solver.problems.plan import plan
+from solver.render.library import overrides_folder
+
+_NOT_ACCEPTED = 1
+
+_DESCRIPTION = """\
+Marks hand calculations. An answer sheet has one claim a line, such as Gain(Wind) = 0.048.
+Honest rounding is accepted, an error costs its mark only once, and known mistakes are named.
+Pose the problem with the same options as for solve. Exits with 1 if a line is not accepted.
+
+examples:
+  solver check tennis.csv -m id3 --blank -o mine.txt      a sheet to fill in
+  solver check tennis.csv mine.txt -m id3                 which line went wrong, and why
+  solver check tennis.csv group.zip -m id3 -o marks.xlsx  a gradebook, and feedback for each student"""
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "solver check TABLE ANSWERS... [options]"
+    parser.description, parser.epilog = _DESCRIPTION, methods_help()
+    parser.add_argument("table", metavar="TABLE", help=TABLE_HELP)
+    parser.add_argument(
+        "answers",
+        metavar="ANSWERS",
+        nargs="*",
+        help="a text file, a folder or zip of them, or a table with a row per student and a column per result",
+    )
+    marking = parser.add_argument_group("Marking")
+    marking.add_argument("--blank", action="store_true", help="print an answer sheet to fill in")
+    marking.add_argument("--hints", action="store_true", help="name each mistake, but hide the right values")
+    marking.add_argument("--id", metavar="COL", help="the column of a class table that names the student")
+    parser.add_output(Report.formats)
+    parser.add_groups(leave_out=["worksheet"])
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    if arguments.blank:
+        return _print_blank(arguments)
+    for path in arguments.output:
+        format_of(path, Report.formats, arguments.format)  # a bad name is refused before the work, not after
+    if arguments.format == "xlsx" and not arguments.output and sys.stdout.isatty():
+        raise SolverError("A terminal cannot show xlsx. Name a file, as in -o marks.xlsx.")
+    answers = [each if each == "-" else Path(each) for each in expand(arguments.answers)]
+    options: dict[str, Any] = settings(arguments) | {
+        "id": arguments.id,
+        "hints": arguments.hints,
+        "templates": arguments.templates,
+    }
+    with progress.shown():
+        report = check(one_table(arguments.table), *answers, **options)
+        content = produce(report, arguments)
+    emit(content, report.warnings)
+    return 0 if report.ok else _NOT_ACCEPTED
+
+
+def _print_blank(arguments: argparse.Namespace) -> int:
+    if arguments.answers:
+        raise SolverError(f"--blank prints a sheet and reads none. To save it, write -o {arguments.answers[0]}.")
+    named = [path.suffix.lower().removeprefix(".") for path in arguments.output]
+    if {arguments.format, *named} & set(Report.formats) - {"txt", "md"}:
+        raise SolverError(
+            "--blank writes plain text, as in -o answers.txt. For a page to print, use solve --worksheet."
+        )
+    lab = plan(one_table(arguments.table), settings(arguments))
+    content = blank_sheet(lab, templates=overrides_folder(arguments.templates)).encode()
+    write_files(dict.fromkeys(arguments.output, content), lab.inputs)
+    emit(b"" if arguments.output else content, lab.warnings)
+    return 0
