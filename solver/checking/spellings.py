@@ -87,10 +87,10 @@ class Speller:
         node, subject = self._place
         if not spelt.of:
             yield from (Spelling(spelt._replace(of=of), True) for of in [(subject,) if subject else (), node] if of)
-        elif (
-            (qualified := self._qualified(spelt.of)) != spelt.of and not term_in(spelt.of[-1], "class", self._method)
-        ) or (qualified != spelt.of and (spelt.quantity in ("Errors", "Rule") or spelt.given)):
-            yield Spelling(spelt._replace(of=qualified), True)
+        elif (qualified := self._qualified(spelt.of)) != spelt.of:
+            could_be_class = spelt.quantity not in ("Errors", "Rule") and not spelt.given
+            if not (could_be_class and term_in(spelt.of[-1], "class", self._method)):
+                yield Spelling(spelt._replace(of=qualified), True)
 
     def _qualified(self, pieces: Pieces) -> Pieces:
         """A last bare value belongs to the attribute of the context, if that has it."""
