@@ -89,8 +89,9 @@ class Method(Trace, Generic[Options]):
     def normal(self, key: Key) -> Key:
         """The method's own spelling of a key that has several."""
         if key.quantity == "N":
-            parts = sorted((part for part in key.of if part != keys.D), key=_is_class)
-            return key._replace(of=tuple(parts))
+            # N(D) counts all the rows, unless a class is called D, as a grade or a disease can be.
+            parts = (keys.class_("D") if part == keys.D and "D" in self.classes else part for part in key.of)
+            return key._replace(of=tuple(sorted((part for part in parts if part != keys.D), key=_is_class)))
         return key
 
     def rule(self, key: Key) -> Formula | Choice | None:

@@ -52,7 +52,7 @@ class _Vocabulary:
     def key(self, name: str) -> Key:
         spelt = split_name(name)
         quantity = pick(spelt.quantity, list(_SHAPES), "given: there is no quantity")
-        of = [self._part(piece, is_attribute=quantity in _MOMENTS) for piece in spelt.of if piece != "D"]
+        of = [self._part(piece, is_attribute=quantity in _MOMENTS) for piece in spelt.of]
         of.sort(key=lambda part: isinstance(part, Term))
         given = [self._part(piece, is_attribute=False) for piece in spelt.given]
         shape = "|".join("".join(p.kind[0] if isinstance(p, Term) else "v" for p in parts) for parts in (of, given))

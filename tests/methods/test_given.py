@@ -27,6 +27,7 @@ BELLS = {"P(Y)": 0.25, "Mean(T|Y)": 10, "Var(T|Y)": 4, "Mean(T|N)": 14, "SD(T|N)
             "P(A=a|Y)  P(A=a|N)",
             "3/12 1/8",
         ),
+        ({"P(D)": 0.01, "P(T=+|D)": 0.9, "P(T=+|H)": 0.05}, {"query": "T=+"}, "P(D|x)", "2/13"),
         (BELLS, {"query": "T=12"}, "SD(T|Y)  Var(T|N)  P(T=12|Y)  P(Y|x)", "2 4 exp(-1/2)/sqrt(8*pi) 1/4"),
     ],
 )

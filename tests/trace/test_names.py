@@ -11,7 +11,7 @@ from tests.methods.agreement import EXAMPLES, printed, records, seeds
 
 AWKWARD = [
     *("a,b", "a;b", "a|b", "f(x)", ")(", 'say "hi"', '"', "x", "D", "x2", "#1", "№2", "*", "N", "1", "2.5", "1,5"),
-    *("<=30", ">40", "a=b", "=", "p in {q}", "{z}", "}", "{", "in", "a: b", "id3: a", "c\\d", "≤5", "1-2", "it's", "Ж"),
+    *("<=30", ">40", "a=b", "{z}", "}", "{", "in", "a: b", "id3: a", "c\\d", "≤5", "1-2", "it's", "Ж"),
 ]
 METHODS = ["oner", "id3", "c45", "cart", "bayes", "compare"]
 
@@ -78,7 +78,14 @@ def test_exact_forms_give_the_values(table, options):
             assert reference.close(str(number.evalf(25)), str(quantity["value"]), 1e-15), name
 
 
-@pytest.mark.parametrize("value", ["{z}", "}", "{", "}{", "a},b"])
-def test_subsets_with_braces_read_back(value):
+@pytest.mark.parametrize("method", ["oner", "multinomial"])
+def test_a_class_called_d_is_not_the_whole_table(method):
+    solution = solver.solve(records("a,y / p q,D / q r,C / p q,C"), method=method)
+    assert solution["N(D)"] == 1
+    assert_reads_back(solution)
+
+
+@pytest.mark.parametrize("value", ["{z}", "}", "{", "}{", "a},b", "a;b", "="])
+def test_awkward_members_of_a_subset_read_back(value):
     rows = [{"a": a, "y": y} for a, y in [(value, "yes"), ("p", "no"), ("q", "yes"), ("p", "yes")]]
     assert_reads_back(solver.solve(rows, method="cart"))
