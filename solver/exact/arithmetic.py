@@ -13,6 +13,8 @@ from solver.exact.logs import LogQuotient, LogSum, collect, logarithm
 
 Exact: TypeAlias = "Expr | LogSum | LogQuotient"
 
+_MOST_TERMS_TO_CANCEL = 10  # done for each of K classes, it takes K² slow products
+
 
 def rational(number: int | Fraction | Decimal) -> Rational:
     return sympy.Integer(number) if isinstance(number, int) else Rational(*number.as_integer_ratio())
@@ -60,8 +62,11 @@ def divide(numerator: Exact, denominator: Exact) -> "Exact | None":
     if isinstance(denominator, LogSum) and isinstance(numerator, LogSum | Rational):
         return _divide_logs(numerator, denominator)
     top, bottom = expression(numerator), expression(denominator)
+    terms = sympy.Add.make_args(bottom)
+    if not 1 < len(terms) <= _MOST_TERMS_TO_CANCEL:
+        return top / bottom
     # As 1/(1 + b/a), a share a/(a + b) loses the factors that its terms have in common.
-    return 1 / sympy.Add(*(term / top for term in sympy.Add.make_args(bottom)))
+    return 1 / sympy.Add(*(term / top for term in terms))
 
 
 def _divide_logs(numerator: LogSum | Rational, denominator: LogSum) -> Exact:

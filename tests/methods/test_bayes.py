@@ -71,3 +71,8 @@ def test_a_text_too_long_for_an_exact_score():
     assert "P(spam|x)" in solver.solve(rows, method="multinomial").render("json")
     with pytest.raises(solver.SolverError, match="more than 10,000 words"):
         solver.solve(rows, method="multinomial", query="a=10001").render("json")
+
+
+def test_posteriors_of_many_gaussian_classes():
+    table = reference.Table([{"x": str(i * i % 29), "y": f"c{i % 12}"} for i in range(36)], numeric={"x"})
+    assert_agrees(solve(table, "bayes", query="x=7"), reference.bayes(table, {"x": "7"}))

@@ -1,6 +1,7 @@
 """The best splits of every node of a level. Floats rule out clear losers; exact numbers decide among the rest."""
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -126,9 +127,16 @@ def _exact_winners(scored: Sequence[_Scored], criterion: Criterion, nodes: int) 
 
 @lru_cache(maxsize=1 << 16)
 def _best_shapes(shapes: frozenset[Shape], criterion: Criterion) -> frozenset[Shape]:
-    if len(shapes) == 1:
+    if len(shapes) == 1 or all(_gains_nothing(shape, criterion) for shape in shapes):
         return shapes
     return frozenset(winners({shape: _exact_score(shape, criterion) for shape in shapes}))
+
+
+def _gains_nothing(shape: Shape, criterion: Criterion) -> bool:
+    """A quick test in whole numbers, since every threshold of a long column can tie at zero."""
+    if criterion.measure == "error":
+        return sum(map(max, shape)) == max(map(sum, zip(*shape, strict=True)))
+    return len({tuple(count // math.gcd(*counts) for count in counts) for counts in shape}) == 1
 
 
 def _shapes(offer: Candidates) -> Iterator[tuple[int, Shape]]:
