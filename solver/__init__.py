@@ -6,14 +6,22 @@ from typing import TYPE_CHECKING, Any
 from solver.errors import SolverError
 
 if TYPE_CHECKING:
-    from solver.checking.marking import check
+    from solver.api import check
     from solver.checking.report import Report
+    from solver.generating.making import Variants, variants
     from solver.solution import Solution, solve
 
-__all__ = ["Report", "Solution", "SolverError", "check", "solve"]
+__all__ = ["Report", "Solution", "SolverError", "Variants", "check", "solve", "variants"]
 
 # Loaded on first use, so that a run imports only what it needs.
-_HOMES = {"Report": "checking.report", "check": "checking.marking", "Solution": "solution", "solve": "solution"}
+_HOMES = {
+    "Report": "checking.report",
+    "check": "api",
+    "Solution": "solution",
+    "solve": "solution",
+    "Variants": "generating.making",
+    "variants": "generating.making",
+}
 
 
 def __getattr__(name: str) -> Any:

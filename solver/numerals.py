@@ -49,4 +49,4 @@ def plain(number: Decimal) -> str:
 
 
 def midpoint(low: Decimal, high: Decimal) -> Decimal:
-    return LOSSLESS.multiply(LOSSLESS.add(low, high), Decimal("0.5"))
+    return LOSSLESS.multiply(LOSSLESS.add(low, high), Decimal("0.5")).normalize(LOSSLESS)

@@ -14,6 +14,7 @@ from solver.errors import SolverError
 _COMMANDS = {
     "solve": "write a worked solution, or a blank worksheet",
     "check": "mark hand calculations, and name the mistakes",
+    "variants": "make a task and a key for each student",
 }
 
 _BAD_INPUT = 2

@@ -53,7 +53,7 @@ class Compare(Method[MethodOptions]):
     def verdicts(self) -> list[tuple[int, str, list[str | None]]]:
         """Each row's number, its actual class, and the class that each method gives it."""
         by_row = zip(*(rival.verdicts() for rival in self.rivals.values()), strict=True)
-        return [(*verdicts[0][:2], [predicted for _, _, predicted in verdicts]) for verdicts in by_row]
+        return [(verdicts[0][0], verdicts[0][1], [predicted for _, _, predicted in verdicts]) for verdicts in by_row]
 
     def disagreements(self, first: str, second: str) -> list[int]:
         return self.table.numbers_of(self.columns[first].codes != self.columns[second].codes)

@@ -27,7 +27,7 @@ def split_prefix(text: str) -> tuple[str | None, str]:
 
 def best_complaint(errors: Sequence[UnknownNameError], text: str) -> UnknownNameError:
     """The error of a method that at least has the quantity, if any has."""
-    ranked = sorted(errors, key=lambda error: str(error).startswith("There is no quantity"))
+    ranked = sorted(errors, key=lambda error: ('no quantity "' in str(error), "Did you mean" not in str(error)))
     return ranked[0] if ranked else UnknownNameError(f'"{text}" is meant for a problem that is not on the sheet.')
 
 

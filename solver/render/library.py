@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from solver.errors import SolverError
 
-BUILT_IN = Path(str(import_module("solver.templates").__file__)).parent
+# A wheel has the templates inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).parents[1]
+BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 
 _OPEN_PACKAGES = ("solver", "builtins", "jinja2", "markupsafe")
 
@@ -51,7 +52,7 @@ def environment(overrides: Path | None, *, autoescape: bool) -> ImmutableSandbox
         lstrip_blocks=True,
         keep_trailing_newline=True,
         # Compiling the templates takes longer than solving a handout's table.
-        bytecode_cache=FileSystemBytecodeCache(pattern="solver-%s.cache"),
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"solver-{'tree' if autoescape else 'format'}-%s.cache"),
     )
 
 

@@ -27,6 +27,7 @@ _SHORT_BITS = 30  # a longer fraction is put into a formula as a decimal
 _PRINTED_BITS = 100  # a longer exact form, or one of more parts, is left to the JSON
 _PRINTED_NODES = 90
 _TYPED_DIGITS = 12
+_UNREDUCED = ("estimate", "prior", "accuracy", "rate")  # the roles of fractions whose two counts say something
 
 
 class Notation:
@@ -78,7 +79,9 @@ class Notation:
 
     def result(self, key: Key, *, with_name: bool = True) -> Row:
         """The name, a short exact form if there is one, and the decimal."""
-        return self._chain(key, self.name(key) if with_name else [], [], with_exact=False)
+        formula = self.method.step(key).formula
+        fraction = self._unreduced(formula) if formula.role in _UNREDUCED else None
+        return self._chain(key, self.name(key) if with_name else [], [fraction] if fraction else [], with_exact=False)
 
     def chain(
         self, key: Key, *, named: bool = False, percent: bool = False, counts: bool = True, with_name: bool = True
@@ -92,7 +95,7 @@ class Notation:
         links.append(self._put_in(formula, lambda _: True))
         links += self._halfway(links[-1], key)
         chain = self._chain(key, self.name(key) if with_name else [], links, with_exact=True)
-        if percent and (decimal := self.decimal(key)) and chain.items[-1] == self.value(key)[-1]:
+        if percent and (decimal := self.decimal(key)) and chain.items[-1:] == self.value(key):
             hundredths = self.typesetter.digits(decimal.number.scaleb(2, LOSSLESS))
             return Row([*chain.items, EQUALS, Atom("number", f"{hundredths}%")])
         return chain
@@ -112,7 +115,8 @@ class Notation:
                 is_new = not (links and _is_fraction(links[-1])) and not (decimal.is_exact and self._nature(key))
                 shown += [(self._set(closed), True)] if is_new else []
             elif with_exact and not decimal.is_exact and bits <= _PRINTED_BITS and _size(closed) <= _PRINTED_NODES:
-                remark = [text(self.words.text("sheet.exactly")), SPACE, *self._set(closed)]
+                is_said = bool(links) and shown[-1][1] and _size(links[-1]) <= min(_size(closed), 2)
+                remark = [] if is_said else [text(self.words.text("sheet.exactly")), SPACE, *self._set(closed)]
             shown.append((self.typesetter.number(decimal.number), decimal.is_exact))
         items: list[Math] = []
         for (before, was_exact), (link, is_exact) in zip([([], True), *shown], shown, strict=False):
@@ -160,7 +164,7 @@ class Notation:
         step, decimal, nature = self.method.step(key), self.decimal(key), self._nature(key)
         assert decimal is not None
         if isinstance(step.exact, Rational):
-            if step.formula.role in ("estimate", "prior") and (fraction := self._unreduced(step.formula)):
+            if step.formula.role in _UNREDUCED and (fraction := self._unreduced(step.formula)):
                 return fraction
             typed = rounded(step.exact, _TYPED_DIGITS, significant=True)
             if step.exact.q == 1 or (decimal.is_exact and among_decimals):
@@ -188,11 +192,11 @@ class Notation:
         decimals = [rounded(part, _TYPED_DIGITS, significant=True) for part in parts if isinstance(part, Rational)]
         if len(decimals) < 2 or not all(decimal.is_exact for decimal in decimals):
             return None
-        return f.ratio(*(Num(Decimal(f"{decimal.number:f}")) for decimal in decimals))
+        return f.ratio(Num(decimals[0].number), Num(decimals[1].number))
 
     def _halfway(self, substituted: Formula, key: Key) -> list[Formula]:
         """One link between the numbers and the result: a fraction's two parts, or a sum's terms, worked out."""
-        if substituted.role in ("estimate", "prior", "accuracy", "rate"):
+        if substituted.role in _UNREDUCED:
             return [fraction] if (fraction := self._unreduced(substituted)) else []
         terms = _terms_with_logarithms(substituted)
         values = [self.method.work(term) for term in terms]

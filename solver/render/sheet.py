@@ -34,7 +34,7 @@ class PrintedTable(NamedTuple):
 
 def compose_sheet(lab: Lab, templates: Path | None, *, student: str | None = None, code: str | None = None) -> Document:
     page = Page(lab.sheet.lang, templates)
-    problems = [problem for problem in lab.problems if problem.asked or not lab.sheet.worksheet]
+    problems = [problem for problem in lab.problems if not lab.sheet.worksheet or problem.asked]
     parts = list(_parts(page, lab, problems))
     points = as_typed(Num(lab.sheet.points or 0)).value
     return page.compose("sheet.j2", lab=lab, points=points, parts=parts, student=student, code=code)
@@ -59,7 +59,9 @@ def _parts(page: Page, lab: Lab, problems: list[Problem]) -> Iterator[Markup]:
             most = None if is_worksheet or item.method.has_few_rows or item.sheet.detail == "full" else _ROWS_IN_BRIEF
             tables = [_printed(view, columns, most) for columns in (data.source, data.test_source)]
             hidden = item.extent == "answer" and not is_worksheet
-            yield page.render("data.j2", w=view, data=data, tables=tables, hidden=hidden)
+            yield page.render(
+                "data.j2", w=view, data=data, tables=tables, hidden=hidden, number=previous and item.number
+            )
         yield page.render(
             f"methods/{item.method.template}.j2",
             problem=item,
@@ -70,6 +72,7 @@ def _parts(page: Page, lab: Lab, problems: list[Problem]) -> Iterator[Markup]:
             numbered=len(lab.problems) > 1,
             notes=notes,
             is_first=previous is None,
+            states_digits=previous is None or previous.sheet.digits != item.sheet.digits,
             skipped=lab.skipped if previous is None else [],
             earlier=next((other for other in problems if _same_model(other, item)), item),
             **KEY_MAKERS,

@@ -111,15 +111,19 @@ class _Walk:
                 return [Script(row(self.items(base, _ATOM)), above=self._whole(exponent))], _FRACTION
             case "log", (inner, Num(base)):
                 sign = Script(Atom("function", "log"), below=Atom("number", str(base)))
-                return [sign, *self.items(inner, _FRACTION)], _PRODUCT
+                return [sign, *self._argument(inner)], _PRODUCT
             case "log", (inner, _):
-                return [Atom("function", "ln"), *self.items(inner, _FRACTION)], _PRODUCT
+                return [Atom("function", "ln"), *self._argument(inner)], _PRODUCT
             case "sqrt", (inner,):
                 return [Radical(self._whole(inner))], _FRACTION
             case "pi" | "e", _:
                 return [variable("π" if formula.operation == "pi" else "e")], _ATOM
         arguments = joined((self.items(operand, _SUM) for operand in formula.operands), self._separator)
         return [Atom("function", formula.operation), Fenced(row(arguments))], _FRACTION
+
+    def _argument(self, formula: Formula) -> list[Math]:
+        items = self.items(formula, _FRACTION)
+        return items if len(items) == 1 else [Fenced(Row(items))]
 
     @property
     def _separator(self) -> Math:

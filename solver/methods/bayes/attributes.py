@@ -178,6 +178,12 @@ class Bayes(NaiveBayes):
         centre, deviation = (as_float(self.step(moment_key(each, name, label)).exact) for each in ("Mean", "SD"))
         return centre, deviation
 
+    def is_score(self, key: Key) -> bool:
+        """A small density counts too: with two digits it would spoil the product."""
+        step = self.step(key)
+        is_density = step.formula.role == "density" and step.exact is not None
+        return leading(step.exact, 3) < 1 if is_density else super().is_score(key)
+
     def bells(self, name: str) -> dict[str, tuple[float, float]]:
         return {label: self.bell(name, label) for label in self.classes}
 

@@ -24,6 +24,7 @@ from solver.trace.steps import Choice
 
 MOST_SPLITS_IN_FULL = 20
 MOST_CANDIDATES_IN_BRIEF = 20
+_MOST_ATTRIBUTES_BY_CLASSES = 30
 
 TREE = Key("Tree")  # the whole tree as rules: asked for and marked, but no step
 
@@ -238,6 +239,12 @@ class Tree(Classifier[TreeOptions]):
     def worked_nodes(self, extent: Extent) -> list[Node]:
         root = self.grown.root
         return [node for node in root.walk() if node.split or node is root] if extent == "full" else [root]
+
+    def worked_attributes(self, node: Node, extent: Extent) -> list[str]:
+        """Those whose split a sheet works in full: all or, in brief on a wide table, only the one taken."""
+        names = self.open_attributes(node.path)
+        is_wide = len(names) * len(self.classes) > _MOST_ATTRIBUTES_BY_CLASSES
+        return [node.split.attribute] if node.split and is_wide and extent != "full" else names
 
     def listed_branches(self, split: Split, path: Path, extent: Extent) -> list[Path]:
         branches = self.nodes.filled_branches(split, path)
