@@ -1,0 +1,78 @@
+"""The catalogues, and templates that a user overrides."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import solver
+from solver.render.catalogue import catalogue
+from solver.render.library import BUILT_IN
+
+SPORT = Path(__file__).parents[2] / "examples" / "sport.csv"
+LANGUAGES = BUILT_IN / "languages"
+
+
+def blanks_by_entry(table, prefix=""):
+    found = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            found |= blanks_by_entry(value, f"{prefix}{key}.")
+        elif isinstance(value, str):
+            found[prefix + key] = set(re.findall(r"\{(\w+)", value))
+    return found
+
+
+@pytest.mark.parametrize("section", sorted(path.name for path in (LANGUAGES / "en").iterdir()))
+@pytest.mark.parametrize("lang", sorted({path.name for path in LANGUAGES.iterdir()} - {"en"}))
+def test_every_language_has_every_entry_with_the_same_blanks(lang, section):
+    english, other = (tomllib.loads((LANGUAGES / each / section).read_text(encoding="utf-8")) for each in ("en", lang))
+    assert blanks_by_entry(other) == blanks_by_entry(english)
+
+
+@pytest.mark.parametrize(
+    ("lang", "forms"),
+    [
+        ("en", ["0 rows", "1 row", "2 rows", "21 rows"]),
+        ("uk", ["1 рядок", "2 рядки", "5 рядків", "11 рядків", "14 рядків", "21 рядок", "112 рядків", "122 рядки"]),
+        ("ru", ["0 строк", "1 строка", "4 строки", "12 строк", "101 строка"]),
+    ],
+)
+def test_plurals(lang, forms):
+    assert [catalogue(lang).counted(int(form.split()[0]), "rows") for form in forms] == forms
+
+
+def overriding(folder, name, text):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text, encoding="utf-8")
+    return solver.solve(SPORT, method="oner", templates=folder)
+
+
+def test_one_entry_of_the_wording_can_be_overridden(tmp_path):
+    sheet = overriding(tmp_path, "languages/en/sheet.toml", 'given = "We know."').render("txt")
+    assert "We know." in sheet
+    assert "Find." in sheet
+
+
+def test_a_method_template_can_be_overridden(tmp_path):
+    solution = overriding(tmp_path, "methods/oner.j2", "<p>Take {{ m.best }}: {{ w.result(key('ACC')) }}</p>")
+    assert "Take Дохід: ACC = 8/10 = 0.8" in solution.render("txt")
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{ m.__class__.__init__.__globals__ }}",
+        "{{ m.table.weights.tofile('written') }}",
+        "{{ problem.settings.clear() }}",
+        "{% if %}",
+        "<p>never closed",
+        "{{ t('sheet.absent') }}",
+    ],
+)
+def test_a_template_that_fails_or_leaves_the_sandbox_is_bad_input(tmp_path, template, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(solver.SolverError):
+        overriding(tmp_path, "methods/oner.j2", template).render("md")
+    assert not (tmp_path / "written").exists()

@@ -1,0 +1,89 @@
+"""Imports point one way, and a run loads only the libraries that it needs."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+# A module may import from its own room and from those before it.
+ROOMS = [
+    "errors",
+    "progress",
+    "spelling",
+    "numerals",
+    "output",
+    "options",
+    "tables",
+    "exact",
+    "trace",
+    "methods",
+    "problems",
+    "render",
+    "printable",
+    "solution",
+    "checking",
+    "generating",
+    "api",
+    "cli",
+    "__init__",
+    "__main__",
+]
+MODULES = sorted((ROOT / "solver").rglob("*.py"))
+
+
+def room_of(path):
+    return path.relative_to(ROOT / "solver").parts[0].removesuffix(".py")
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    backward = [
+        f"{path.relative_to(ROOT)} imports {name}"
+        for path in MODULES
+        for name in imports_of(path)
+        if name.startswith("solver.") and ROOMS.index(name.split(".")[1]) > ROOMS.index(room_of(path))
+    ]
+    assert not backward
+
+
+def test_methods_know_no_words_markup_or_files():
+    barred = ("jinja2", "markupsafe", "pathlib", "argparse", "solver.output", "solver.tables.sources")
+    core = [path for path in MODULES if room_of(path) in ("exact", "trace", "methods")]
+    assert not [(path.name, name) for path in core for name in imports_of(path) if name.startswith(barred)]
+
+
+def test_formats_know_no_methods():
+    writers = [path for path in MODULES if {"formats", "figures"} & set(path.parts[-2:])]
+    barred = ("solver.methods", "solver.trace", "solver.problems")
+    assert writers
+    assert not [(path.name, name) for path in writers for name in imports_of(path) if name.startswith(barred)]
+
+
+def test_every_package_ships():
+    listed = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    packages = {".".join(path.relative_to(ROOT).parent.parts) for path in MODULES}
+    assert not [name for name in packages if f'"{name}"' not in listed]
+
+
+@pytest.mark.parametrize("library", ["typst", "python_calamine", "markdown_it", "xlsxwriter", "tqdm", "pandas"])
+def test_a_markdown_sheet_from_csv_does_not_load(library, loaded_by_a_plain_run):
+    assert library not in loaded_by_a_plain_run
+
+
+@pytest.fixture(scope="module")
+def loaded_by_a_plain_run():
+    script = "import solver, sys; solver.solve('examples/tennis.csv').render('md'); print(*sys.modules)"
+    return subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
+    ).stdout.split()
