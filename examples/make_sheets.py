@@ -1,0 +1,22 @@
+"""Makes the sheets in `out/` from the problem files here: `python examples/make_sheets.py`."""
+
+from pathlib import Path
+
+import solver
+
+EXAMPLES = Path(__file__).resolve().parent
+OUT = EXAMPLES.parent / "out"
+
+
+def sheets() -> dict[Path, solver.Solution]:
+    """Each file of `out/`, and the solution that it is written from."""
+    solutions = {path.stem: solver.solve(path) for path in sorted(EXAMPLES.glob("*.toml"))}
+    files = {OUT / f"{name}.{form}": each for name, each in solutions.items() for form in ("md", "tex", "pdf")}
+    files[OUT / "tennis.html"] = solutions["tennis"]
+    files[OUT / "tennis-worksheet.pdf"] = solver.solve(EXAMPLES / "tennis.toml", method="id3, bayes", worksheet=True)
+    return files
+
+
+if __name__ == "__main__":
+    for path, solution in sheets().items():
+        solution.save(path)
