@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from solver import progress
+from solver.api import check
 from solver.checking.blank import blank_sheet
-from solver.checking.marking import check
 from solver.checking.report import Report
 from solver.cli.arguments import Parser, expand, one_table, settings
 from solver.cli.deliver import emit, produce
@@ -33,7 +33,7 @@ examples:
 def add_arguments(parser: Parser) -> None:
     parser.usage = "solver check TABLE ANSWERS... [options]"
     parser.description, parser.epilog = _DESCRIPTION, methods_help()
-    parser.add_argument("table", metavar="TABLE", help=TABLE_HELP)
+    parser.add_argument("table", metavar="TABLE", help=f"{TABLE_HELP}; or a folder of variants")
     parser.add_argument(
         "answers",
         metavar="ANSWERS",

@@ -1,0 +1,68 @@
+"""`solver variants`."""
+
+import argparse
+from pathlib import Path
+
+from solver import progress
+from solver.cli.arguments import Parser, one_table, settings
+from solver.cli.deliver import emit
+from solver.cli.solve import TABLE_HELP, methods_help
+from solver.errors import SolverError
+from solver.generating.making import variants
+from solver.generating.options import VariantOptions
+from solver.options.groups import GROUPS
+from solver.render.formats import FORMATS
+
+_DESCRIPTION = """\
+Makes a new table, a worksheet and a key for every student, from your own table.
+Run it again with a longer roster to add a student; nobody else's variant changes.
+
+examples:
+  solver variants tennis.csv --roster group.txt --seed 7 -o lab7
+  solver variants tennis.csv -n 30 -m id3 --require no-ties,depth=2..3 -o lab8
+  solver check lab7 answers.zip -o marks.xlsx"""
+
+_REQUIREMENTS = """\
+requirements:
+  no-ties        every choice has one winner, leaves and empty branches included
+  pure-leaves    no leaf holds more than one class
+  depth=2..3     the levels of the tree; also depth=2, depth=2.. and depth=..3
+  splits=3..5    the nodes that are split
+  zero-count     the query meets a zero count, so naive Bayes must smooth
+  no-zero-count  it meets none
+  margin=0.05    the winner of every split and of the query leads by at least this
+  any            do not also make the tasks fair, as is done by default: no tie at the root,
+                 for the best rule or for the query; pure leaves; about as many splits as the
+                 source has; the same need for smoothing
+
+"""
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "solver variants TABLE (--roster FILE | -n N) -o FOLDER [options]"
+    parser.description, parser.epilog = _DESCRIPTION, _REQUIREMENTS + methods_help()
+    parser.add_argument("table", metavar="TABLE", help=TABLE_HELP)
+    parser.add_groups([VariantOptions])
+    section = parser.add_argument_group("Output")
+    section.add_argument("-o", "--output", action="append", type=Path, metavar="FOLDER", help="the folder to write")
+    section.add_argument("--format", action="append", metavar="|".join(FORMATS), help="default: pdf; may be repeated")
+    section.add_argument("--templates", metavar="DIR", help="templates and wording that override the built-in ones")
+    parser.add_groups(leave_out=["worksheet"])
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    if len(arguments.output or ()) != 1:
+        raise SolverError("Name one folder for the tasks and keys, as in -o lab1.")
+    folder, formats = arguments.output[0], arguments.format and ",".join(arguments.format)
+    options = settings(arguments, (VariantOptions, *GROUPS))
+    with progress.shown():
+        made = variants(
+            one_table(arguments.table), output=folder, format=formats, templates=arguments.templates, **options
+        )
+    news = "" if len(made.added) == len(made) else f" ({len(made.added)} new)"
+    summary = (
+        f"{folder} holds {len(made)} variant{'s' * (len(made) > 1)}{news}. "
+        f"Hand out what is in {folder / 'tasks'}; the rest gives the answers away, except the file of worksheets.\n"
+    )
+    emit(summary.encode(errors="backslashreplace"), made.warnings)
+    return 0

@@ -1,0 +1,48 @@
+"""The answers of every variant as one table: a row for each student and a column for each result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from solver.checking.naming import prefix_of
+from solver.checking.spreadsheets import Cell, Rows
+from solver.exact.decimals import rounded
+from solver.generating.dealer import Variant
+from solver.methods.base import Method
+from solver.methods.trees.grow import Node
+from solver.methods.trees.method import TREE, Tree
+from solver.problems.model import Lab
+from solver.render.catalogue import Catalogue
+from solver.spelling import quote
+from solver.trace.keys import Key, label_of
+from solver.trace.steps import Choice
+
+
+def key_rows(variants: Sequence[Variant], labs: Sequence[Lab], t: Catalogue) -> Rows:
+    answers = [
+        {
+            f"{prefix_of(problem, lab)}: {key.name}" if len(lab.problems) > 1 else key.name: (problem, key)
+            for problem in lab.problems
+            for key in problem.asked
+        }
+        for lab in labs
+    ]
+    names = list(dict.fromkeys(name for own in answers for name in own))
+    rows: list[list[Cell]] = [[t.text("check.column.student"), t.text("check.column.variant"), *names]]
+    for variant, own in zip(variants, answers, strict=True):
+        cells = {name: _answer(problem.method, key, problem.sheet.digits, t) for name, (problem, key) in own.items()}
+        rows.append([variant.name, variant.code, *map(cells.get, names)])
+    return rows
+
+
+def _answer(method: Method[Any], key: Key, digits: int, t: Catalogue) -> Cell:
+    if key == TREE and isinstance(method, Tree):
+        leaves = (node for node in method.grown.root.walk(Node.all_children) if node.split is None)
+        rules = ((", ".join(map(label_of, leaf.path)), quote(method.classes[leaf.label])) for leaf in leaves)
+        return "; ".join(f"{path} → {label}" if path else label for path, label in rules)
+    if isinstance(found := method.get(key), Choice):
+        labels = [found.value] if found.by_hand else found.tied
+        return f" {t.text('variants.or')} ".join(map(str, labels)) or t.text("sheet.undefined")
+    exact = method.step(key).exact
+    if exact is None:
+        return t.text("sheet.undefined")
+    return rounded(exact, digits, significant=method.is_score(key)).number

@@ -1,0 +1,50 @@
+"""A variant as a problem file that holds its own table. Every sheet and every mark is made from this file."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from solver.generating.layout import Layout
+from solver.generating.subjects import Subject, entries_of, own_settings
+from solver.options.declare import Settings, declared
+from solver.options.groups import SheetOptions
+from solver.problems.entries import Request
+from solver.problems.model import Lab
+
+_HEADING = ("title", "task")
+
+
+def problem_file(request: Request, lab: Lab, variant: Sequence[tuple[Subject, Layout]]) -> str:
+    import tomli_w
+
+    top = {name: value for name, value in request.settings.items() if name in declared(SheetOptions)}
+    top.pop("worksheet", None)
+    entries: dict[int, Settings] = {problems[0].entry: own_settings(problems) for problems in entries_of(lab)}
+    for position, (subject, layout) in enumerate(variant):
+        own_table = {"table": layout.csv()} if position else {}
+        entries |= {posing.entry: posing.settings_for(layout) | own_table for posing in subject.posings}
+    table = {"table": variant[0][1].csv()}
+    if len(request.entries) == 1 and "title" not in entries[0] and "task" not in top:
+        contents: Settings = {**top, **entries[0], **table}
+    else:
+        listed = [
+            {name: value for name, value in entries[position].items() if name in _HEADING or top.get(name) != value}
+            if position in entries
+            # With no `method` above it, an entry that has only a heading is a paragraph.
+            else {name: value for name, value in entry.settings.items() if name in _HEADING}
+            for position, entry in enumerate(request.entries)
+        ]
+        contents = {**top, **table, "problem": listed}
+    return tomli_w.dumps(as_toml(contents), multiline_strings=True)
+
+
+def as_toml(settings: Settings) -> dict[str, object]:
+    return {str(name): _plain(value) for name, value in settings.items()}
+
+
+def _plain(value: object) -> object:
+    """Python callers may pass fractions and the like, which the options read back from their text."""
+    if isinstance(value, Mapping):
+        return as_toml(value)
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value if isinstance(value, bool | int | str) else f"{value:f}" if isinstance(value, Decimal) else str(value)

@@ -1,0 +1,72 @@
+"""The search for a draft with no flaw: small changes that do no harm, and a fresh start when those stop helping."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from solver.generating.chance import Chance
+from solver.generating.drafts import Drafter, Question
+from solver.generating.flaws import Demand, Stage, Verdict, judge
+from solver.generating.options import MAX_ROWS
+from solver.generating.rules import Aim
+from solver.generating.subjects import Subject
+from solver.methods.trees.method import Tree
+
+# Effort is counted in steps and never in seconds, so that a slow machine finds the same variants.
+_COSTS = {Stage.ROWS: 1, Stage.POSING: 12, Stage.TRACE: 12, Stage.MARGINS: 24}
+_PATIENCE = (3, 3, 10, 3, 3, 10, 30)  # most demands are met sooner by a fresh start, but a few only by persisting
+_REWARD = 6  # more patience, for each change that helped
+
+
+class Failure(NamedTuple):
+    unmet: list[str]  # the names of the flaws that stayed, the most stubborn first
+    error: str  # why a draft could not be worked, if one could not
+
+
+def search(subject: Subject, demands: Sequence[Demand], chance: Chance, effort: float) -> Verdict | Failure:
+    """`effort` is about the number of drafts to work the methods on."""
+    drafter = Drafter(subject.mould, _aim(subject, demands), _questions(subject, demands), chance)
+    steps, dead_ends = int(effort * _COSTS[Stage.TRACE]), list[Verdict]()
+    while steps > 0:
+        draft = drafter.fresh()
+        verdict, idle = judge(draft, subject, demands), 0
+        steps -= _COSTS[verdict.stage]
+        patience = _PATIENCE[len(dead_ends) % len(_PATIENCE)] * _COSTS[Stage.TRACE]
+        while verdict.flaws and steps > 0 and idle < patience:
+            changed = drafter.changed(draft, chance.pick(verdict.flaws).hint)
+            theirs = judge(changed, subject, demands, verdict)
+            steps -= _COSTS[theirs.stage]
+            idle += _COSTS[theirs.stage]
+            if theirs.badness < verdict.badness:
+                idle, patience = 0, patience + (_REWARD * _COSTS[Stage.TRACE] if verdict.methods else 0)
+            if theirs.badness <= verdict.badness:
+                draft, verdict = changed, theirs
+        if not verdict.flaws:
+            return verdict
+        dead_ends.append(verdict._replace(methods=()))
+    furthest = max(verdict.stage for verdict in dead_ends)
+    nearest = [verdict for verdict in dead_ends if verdict.stage == furthest]
+    stayed = Counter(name for verdict in nearest for name in dict.fromkeys(flaw.name for flaw in verdict.flaws))
+    return Failure([name for name, _ in stayed.most_common()], nearest[0].error)
+
+
+def _aim(subject: Subject, demands: Sequence[Demand]) -> Aim:
+    trees = [method for method in subject.methods if isinstance(method, Tree)]
+    asked = [demand.requirement for demand in demands]
+    depth = next((requirement for requirement in asked if requirement.name == "depth"), None)
+    least_depth, most_depth = (depth.least, depth.most) if depth else (0, MAX_ROWS)
+    usual = min((tree.grown.splits for tree in trees if tree.max_depth is None), default=3)
+    splits = max(least_depth, min(usual, subject.mould.rows // 4), 1)
+    for requirement in (requirement for requirement in asked if requirement.name == "splits"):
+        splits = max(requirement.least, min(splits, requirement.most), 1)
+    is_two_way = any(tree.criterion.two_way for tree in trees)
+    return Aim(min(splits, subject.mould.rows), least_depth, most_depth, is_two_way)
+
+
+def _questions(subject: Subject, demands: Sequence[Demand]) -> list[Question]:
+    meets_zero = {
+        subject.question_of[method]: requirement.name == "zero-count"
+        for requirement, method in demands
+        if requirement.name.endswith("zero-count") and method is not None
+    }
+    return [Question(fields, meets_zero.get(position)) for position, fields in enumerate(subject.questions)]
