@@ -1,7 +1,6 @@
 """Steps as a teacher writes them: the name, the numbers put in, the result. `=` joins only equal things."""
 
 from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
