@@ -9,7 +9,7 @@ from typing import TypeAlias
 import sympy
 from sympy import Expr, Rational, S
 
-from solver.exact.logs import LogQuotient, LogSum, collect, logarithm
+from solver.exact.logs import LogQuotient, LogSum, add_logs, logarithm
 
 Exact: TypeAlias = "Expr | LogSum | LogQuotient"
 
@@ -26,26 +26,34 @@ def expression(value: Exact) -> Expr:
     return value.expression() if isinstance(value, LogSum) else value
 
 
+def _parted(values: Sequence[Exact]) -> tuple[list[Rational], list[Exact]]:
+    """The rationals, and the rest."""
+    rationals, rest = [], []
+    for value in values:
+        (rationals if isinstance(value, Rational) else rest).append(value)
+    return rationals, rest
+
+
 def add(*terms: Exact) -> Exact:
-    sums = [term for term in terms if isinstance(term, LogSum)]
-    constant = sum((term for term in terms if isinstance(term, Rational)), S.Zero)
-    if not all(isinstance(term, Rational | LogSum) for term in terms) or len({term.base for term in sums}) > 1:
-        return sympy.Add(*map(expression, terms))
-    if not sums:
+    rationals, rest = _parted(terms)
+    denominator = math.lcm(*[each.q for each in rationals])
+    constant = Rational(sum([each.p * (denominator // each.q) for each in rationals]), denominator)
+    if not rest:
         return constant
-    multiples = (multiple for term in sums for multiple in term.multiples)
-    return collect(sums[0].base, sum((term.constant for term in sums), constant), multiples)
+    sums = [term for term in rest if isinstance(term, LogSum)]
+    if len(sums) == len(rest) and len({term.base for term in sums}) == 1:
+        return add_logs(sums, constant)
+    return sympy.Add(constant, *map(expression, rest))
 
 
 def multiply(*factors: Exact) -> Exact:
-    rationals = [factor for factor in factors if isinstance(factor, Rational)]
-    rest = [factor for factor in factors if not isinstance(factor, Rational)]
-    coefficient = Rational(math.prod(each.p for each in rationals), math.prod(each.q for each in rationals))
+    rationals, rest = _parted(factors)
+    numerator, denominator = math.prod([each.p for each in rationals]), math.prod([each.q for each in rationals])
     if not rest:
-        return coefficient
+        return Rational(numerator, denominator)
     if len(rest) == 1 and isinstance(rest[0], LogSum):
-        return rest[0].scaled(coefficient)
-    return sympy.Mul(coefficient, *map(expression, rest))
+        return rest[0].scaled(numerator, denominator)
+    return sympy.Mul(Rational(numerator, denominator), *map(expression, rest))
 
 
 def negate(value: Exact) -> Exact:
@@ -72,7 +80,7 @@ def divide(numerator: Exact, denominator: Exact) -> "Exact | None":
 def _divide_logs(numerator: LogSum | Rational, denominator: LogSum) -> Exact:
     if isinstance(numerator, LogSum):
         factor = numerator.multiples[0][1] / denominator.multiples[0][1]
-        if denominator.scaled(factor) == numerator:
+        if denominator.scaled(factor.p, factor.q) == numerator:
             return factor
     return LogQuotient(numerator, denominator)
 

@@ -42,10 +42,15 @@ def _approximation(value: Exact, digits: int) -> mpmath.mpf:
     if isinstance(value, LogQuotient):
         return _approximation(value.numerator, digits) / _approximation(value.denominator, digits)
     if isinstance(value, LogSum):
-        natural = mpmath.fsum(mpmath.log(prime) * times.p / times.q for prime, times in value.multiples)
-        unit = mpmath.log(value.base.p) if isinstance(value.base, Rational) else 1
-        return _approximation(value.constant, digits) + natural / unit
+        natural = mpmath.fdot((_logarithm(prime, mpmath.mp.prec), times) for prime, times in value.powers)
+        unit = _logarithm(value.base.p, mpmath.mp.prec) if isinstance(value.base, Rational) else 1
+        return (value.whole + natural / unit) / value.denominator
     return mpmath.mpf(expression(value).evalf(digits + _GUARD_DIGITS))
+
+
+@lru_cache(maxsize=4096)
+def _logarithm(number: int, bits: int) -> mpmath.mpf:
+    return mpmath.ln(number, prec=bits)
 
 
 def as_float(value: Exact) -> float:

@@ -4,12 +4,13 @@ Logarithms of primes are independent over the rationals, so two such sums are eq
 SymPy's own sums of logarithms are far slower to build, and it cannot always tell whether two are equal.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy
-from sympy import Expr, Rational, S
+from sympy import Expr, Rational
 
 # Every count is far below this. A longer number, such as a variance's numerator, could take years to factor, and
 # keeps its large factors together; logarithms of those are only ever shown, never compared.
@@ -19,14 +20,24 @@ _SMALL_PRIMES = tuple(sympy.primerange(1000))
 
 @dataclass(frozen=True, slots=True)
 class LogSum:
-    base: Expr
-    constant: Rational
-    multiples: tuple[tuple[int, Rational], ...]  # by rising prime; never empty, and none is zero
+    """In lowest terms over one denominator, since whole numbers add many times faster than SymPy's rationals."""
 
-    def scaled(self, factor: Rational) -> "LogSum | Rational":
-        if not factor:
-            return S.Zero
-        return LogSum(self.base, self.constant * factor, tuple((p, times * factor) for p, times in self.multiples))
+    base: Expr
+    whole: int
+    powers: tuple[tuple[int, int], ...]  # each prime and how often its logarithm is taken; by rising prime, none 0
+    denominator: int
+
+    @property
+    def constant(self) -> Rational:
+        return Rational(self.whole, self.denominator)
+
+    @property
+    def multiples(self) -> list[tuple[int, Rational]]:
+        return [(prime, Rational(times, self.denominator)) for prime, times in self.powers]
+
+    def scaled(self, numerator: int, denominator: int) -> "LogSum | Rational":
+        powers = {prime: times * numerator for prime, times in self.powers}
+        return _reduced(self.base, self.whole * numerator, powers, self.denominator * denominator)
 
     def expression(self) -> Expr:
         return sympy.Add(self.constant, *(times * sympy.log(prime, self.base) for prime, times in self.multiples))
@@ -40,12 +51,22 @@ class LogQuotient:
     denominator: LogSum
 
 
-def collect(base: Expr, constant: Rational, multiples: Iterable[tuple[int, Rational]]) -> LogSum | Rational:
-    by_prime: dict[int, Rational] = {}
-    for prime, times in multiples:
-        by_prime[prime] = by_prime[prime] + times if prime in by_prime else times
-    kept = tuple(sorted((prime, times) for prime, times in by_prime.items() if times))
-    return LogSum(base, constant, kept) if kept else constant
+def _reduced(base: Expr, whole: int, powers: Mapping[int, int], denominator: int) -> LogSum | Rational:
+    common = math.gcd(whole, denominator, *powers.values())
+    kept = tuple(sorted([(prime, times // common) for prime, times in powers.items() if times]))
+    return LogSum(base, whole // common, kept, denominator // common) if kept else Rational(whole, denominator)
+
+
+def add_logs(sums: Sequence[LogSum], constant: Rational) -> LogSum | Rational:
+    """The total of a rational and some sums to one base."""
+    denominator = math.lcm(constant.q, *(each.denominator for each in sums))
+    whole, powers = constant.p * (denominator // constant.q), dict[int, int]()
+    for each in sums:
+        scale = denominator // each.denominator
+        whole += each.whole * scale
+        for prime, times in each.powers:
+            powers[prime] = powers.get(prime, 0) + times * scale
+    return _reduced(sums[0].base, whole, powers, denominator)
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +79,7 @@ def logarithm(number: Rational, base: Expr) -> LogSum | Rational:
     elif base == 10:  # log 5 = 1 − log 2
         whole = powers.pop(5, 0)
         powers[2] = powers.get(2, 0) - whole
-    return collect(base, Rational(whole), ((prime, Rational(power)) for prime, power in powers.items()))
+    return _reduced(base, whole, powers, 1)
 
 
 @lru_cache(maxsize=4096)
