@@ -28,7 +28,8 @@ def expression(value: Exact) -> Expr:
 
 def _parted(values: Sequence[Exact]) -> tuple[list[Rational], list[Exact]]:
     """The rationals, and the rest."""
-    rationals, rest = [], []
+    rationals: list[Rational] = []
+    rest: list[Exact] = []
     for value in values:
         (rationals if isinstance(value, Rational) else rest).append(value)
     return rationals, rest
@@ -65,6 +66,8 @@ def divide(numerator: Exact, denominator: Exact) -> "Exact | None":
         return None
     if numerator is S.Zero:
         return numerator
+    if isinstance(numerator, Rational) and isinstance(denominator, Rational):
+        return Rational(numerator.p * denominator.q, numerator.q * denominator.p)
     if isinstance(denominator, Rational):
         return multiply(numerator, Rational(denominator.q, denominator.p))
     if isinstance(denominator, LogSum) and isinstance(numerator, LogSum | Rational):

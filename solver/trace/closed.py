@@ -24,7 +24,7 @@ def closed_form(value: Exact) -> Formula:
         terms = [_scaled(times, [f.log(Num(prime), base)]) for prime, times in value.multiples]
         return _sum([closed_form(value.constant), *terms] if value.constant else terms)
     if isinstance(value, Rational):
-        size = Num(abs(value.p) if value.q == 1 else Fraction(abs(value.p), value.q))
+        size = Num(abs(value.p)) if value.q == 1 else f.ratio(Num(abs(value.p)), Num(value.q))
         return f.negative(size) if value.p < 0 else size
     return _from_sympy(value)
 
@@ -100,7 +100,7 @@ def sympy_text(formula: Formula) -> str:
         case Op("sum", terms):
             return " + ".join(map(sympy_text, terms)).replace("+ -", "- ") or "0"
         case Op("product", factors):
-            return "*".join(_operand(factor, "product", "fraction") for factor in factors) or "1"
+            return "*".join(_operand(factor, "product", "ratio", "fraction") for factor in factors) or "1"
         case Op("negative", (inner,)):
             return f"-{_operand(inner, 'product', 'ratio', 'fraction')}"
         case Op("ratio", (numerator, denominator)):
