@@ -1,7 +1,9 @@
 """`solver variants`."""
 
 import argparse
+import os
 from pathlib import Path
+from typing import Any
 
 from solver import progress
 from solver.cli.arguments import Parser, one_table, settings
@@ -12,6 +14,8 @@ from solver.generating.making import variants
 from solver.generating.options import VariantOptions
 from solver.options.groups import GROUPS
 from solver.render.formats import FORMATS
+
+_MOST_PROCESSES = 6
 
 _DESCRIPTION = """\
 Makes a new table, a worksheet and a key for every student, from your own table.
@@ -54,15 +58,18 @@ def execute(arguments: argparse.Namespace) -> int:
     if len(arguments.output or ()) != 1:
         raise SolverError("Name one folder for the tasks and keys, as in -o lab1.")
     folder, formats = arguments.output[0], arguments.format and ",".join(arguments.format)
-    options = settings(arguments, (VariantOptions, *GROUPS))
+    options: dict[str, Any] = settings(arguments, (VariantOptions, *GROUPS)) | {
+        "output": folder,
+        "format": formats,
+        "templates": arguments.templates,
+        "processes": min(os.cpu_count() or 1, _MOST_PROCESSES),
+    }
     with progress.shown():
-        made = variants(
-            one_table(arguments.table), output=folder, format=formats, templates=arguments.templates, **options
-        )
+        made = variants(one_table(arguments.table), **options)
     news = "" if len(made.added) == len(made) else f" ({len(made.added)} new)"
     summary = (
         f"{folder} holds {len(made)} variant{'s' * (len(made) > 1)}{news}. "
-        f"Hand out what is in {folder / 'tasks'}; the rest gives the answers away, except the file of worksheets.\n"
+        f"Hand out only {folder / 'tasks'} or the file of worksheets.\n"
     )
     emit(summary.encode(errors="backslashreplace"), made.warnings)
     return 0

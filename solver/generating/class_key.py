@@ -1,6 +1,6 @@
 """The answers of every variant as one table: a row for each student and a column for each result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from solver.checking.naming import prefix_of
@@ -17,21 +17,18 @@ from solver.trace.keys import Key, label_of
 from solver.trace.steps import Choice
 
 
-def key_rows(variants: Sequence[Variant], labs: Sequence[Lab], t: Catalogue) -> Rows:
-    answers = [
-        {
-            f"{prefix_of(problem, lab)}: {key.name}" if len(lab.problems) > 1 else key.name: (problem, key)
-            for problem in lab.problems
-            for key in problem.asked
-        }
-        for lab in labs
-    ]
+def answers_of(lab: Lab, t: Catalogue) -> dict[str, Cell]:
+    answers: dict[str, Cell] = {}
+    for problem in lab.problems:
+        prefix = f"{prefix_of(problem, lab)}: " if len(lab.problems) > 1 else ""
+        answers |= {prefix + key.name: _answer(problem.method, key, problem.sheet.digits, t) for key in problem.asked}
+    return answers
+
+
+def key_rows(variants: Sequence[Variant], answers: Sequence[Mapping[str, Cell]], t: Catalogue) -> Rows:
     names = list(dict.fromkeys(name for own in answers for name in own))
-    rows: list[list[Cell]] = [[t.text("check.column.student"), t.text("check.column.variant"), *names]]
-    for variant, own in zip(variants, answers, strict=True):
-        cells = {name: _answer(problem.method, key, problem.sheet.digits, t) for name, (problem, key) in own.items()}
-        rows.append([variant.name, variant.code, *map(cells.get, names)])
-    return rows
+    rows = ([each.name, each.code, *map(own.get, names)] for each, own in zip(variants, answers, strict=True))
+    return [[t.text("check.column.student"), t.text("check.column.variant"), *names], *rows]
 
 
 def _answer(method: Method[Any], key: Key, digits: int, t: Catalogue) -> Cell:

@@ -36,6 +36,9 @@ class Folder:
     def problem(self, variant: Variant) -> Path:
         return self.keys(variant) / "problem.toml"
 
+    def sheet(self, variant: Variant, kind: str, format: str) -> Path:
+        return (self.tasks(variant) if kind == "worksheet" else self.keys(variant)) / f"{kind}.{format}"
+
     def may_replace(self, name: str) -> bool:
         """Whether the name is free, or its file is as we wrote it."""
         path = self.path / name

@@ -11,6 +11,7 @@ from solver.generating.folder import Folder, claim_folder, stored_problem
 from solver.generating.options import VariantOptions
 from solver.generating.publish import publish
 from solver.generating.roster import identity, read_roster
+from solver.generating.workers import helpers
 from solver.options import parsers
 from solver.options.declare import declared, long_names, parse
 from solver.problems.entries import OPTIONS
@@ -35,14 +36,14 @@ class Variants:
         self._variants, notes = self._dealer.deal(self._names, [])
         self.warnings = [*self._dealer.warnings, *notes]
 
-    def save(self, output: str | PathLike[str], format: object = None) -> None:
+    def save(self, output: str | PathLike[str], format: object = None, processes: int = 1) -> None:
         """Write the tasks and keys. Students whom the folder already holds keep their files as they are."""
         folder = self._adopted(claim_folder(Path(output)), _formats(format))
         known = {identity(variant.name) for variant in folder.variants}
         late = [name for name in self._names if identity(name) not in known]
-        self.added, notes = self._dealer.deal(late, folder.variants)
-        roster = [Path(self._options.roster)] if isinstance(self._options.roster, str | PathLike) else []
-        notes += publish(folder, self.added, self._templates, [*self._dealer.lab.inputs, *roster])
+        with helpers(processes, len(folder.variants) + len(late), "solver.generating.sheets") as pool:
+            self.added, notes = self._dealer.deal(late, folder.variants)
+            notes += publish(folder, self.added, self._dealer.lab, self._templates, pool)
         listed = set(map(identity, self._names))
         if gone := [f'"{variant.name}"' for variant in folder.variants if identity(variant.name) not in listed]:
             more = ", …" if gone[_NAMES_LISTED:] else ""
@@ -89,11 +90,13 @@ def variants(
     output: str | PathLike[str] | None = None,
     format: str | list[str] | None = None,
     templates: str | PathLike[str] | None = None,
+    processes: int = 1,
     **options: object,
 ) -> Variants:
     """Make a task and a key for each student. `options` are those of the command, with `_` for `-`.
 
     `roster` is a path or a list of names. With `output`, the variants are written to that folder.
+    With several `processes`, a script must call this under `if __name__ == "__main__":`.
     """
     settings = long_names(options, [*OPTIONS, *declared(VariantOptions)])
     own, overrides = parse(VariantOptions, settings), overrides_folder(templates)
@@ -110,5 +113,5 @@ def variants(
     if output is None:
         result.deal()
     else:
-        result.save(output, format)
+        result.save(output, format, processes)
     return result

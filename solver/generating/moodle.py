@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from solver import progress
 from solver.checking.intervals import WORKING, Span, unit
 from solver.checking.worlds import World
 from solver.errors import SolverError
 from solver.exact.decimals import SMALL, rounded
 from solver.generating.moodle_html import MoodleWriter, without_math
-from solver.generating.sheets import as_worksheet
 from solver.problems.model import Lab, Problem
 from solver.render.figures.measure import printable
 from solver.render.library import blaming, environment
@@ -39,18 +37,14 @@ class Question(NamedTuple):
     files: dict[str, str]  # the feedback's figures, in base 64
 
 
-def moodle_xml(codes: Sequence[str], labs: Sequence[Lab], category: str, templates: Path | None) -> bytes:
-    """No question names a student, since a quiz deals them at random."""
-    questions: list[Question] = []
+def moodle_xml(questions: Sequence[Question], category: str, templates: Path | None) -> bytes:
     with blaming(templates):
-        for code, lab in zip(codes, labs, strict=True):
-            progress.report("Writing moodle.xml", len(questions), len(labs))
-            questions.append(_question(code, lab, templates))
         quiz = environment(templates, autoescape=True).get_template("variants/moodle.xml.j2")
         return quiz.render(category=category.replace("/", "//"), questions=questions).encode()
 
 
-def _question(code: str, lab: Lab, templates: Path | None) -> Question:
+def question(code: str, worksheet: Lab, lab: Lab, templates: Path | None) -> Question:
+    """It names no student, since a quiz deals its questions at random."""
     page, fields, parts = Page(lab.sheet.lang, templates), list[str](), []
     for problem in lab.problems:
         view, world, rows = View(page, problem.method, problem.sheet.digits), World(problem.method), []
@@ -62,13 +56,13 @@ def _question(code: str, lab: Lab, templates: Path | None) -> Question:
     if not fields:
         raise SolverError("--moodle: nothing that is asked for fits a cloze field. Add a number or a choice to --ask.")
     answers = page.compose("variants/moodle-fields.j2", parts=parts, numbered=len(lab.problems) > 1)
-    worksheet = compose_sheet(as_worksheet(lab), templates, code=code)
-    task = join([worksheet._replace(root=_without_room(worksheet.root)), answers])
-    feedback = MoodleWriter(compose_sheet(lab, templates, code=code), templates)
-    solution = feedback.blocks(feedback.document.root)
+    printed = compose_sheet(worksheet, templates, code=code)
+    task = join([printed._replace(root=_without_room(printed.root)), answers])
+    with blaming(templates):
+        feedback = MoodleWriter(compose_sheet(lab, templates, code=code), templates)
+        text, solution = MoodleWriter(task, templates, fields).source(), feedback.source()
     files = {name: base64.b64encode(image).decode() for name, image in feedback.companions.items()}
-    name = page.words.text("variants.question", code=code)
-    return Question(name, MoodleWriter(task, templates, fields).blocks(task.root), solution, files)
+    return Question(page.words.text("variants.question", code=code), text, solution, files)
 
 
 def _without_room(root: Element) -> Element:
@@ -106,8 +100,8 @@ def _field(problem: Problem, key: Key, view: View, world: World) -> str | None:
     ends = (*fine, rough, *(coarse if len(answers) > _MOST_ROUGH_ANSWERS else ()))
     tolerance = _TOLERANCE.plus(max(WORKING.subtract(end, value).copy_abs() for end in ends))
     beyond = (answer for answer in answers if answer and abs(answer - value) > tolerance)
-    spelt = [f"={_number(value)}:{_number(tolerance)}", *(f"={_number(answer)}:0" for answer in beyond)]
-    return f"{{1:NUMERICAL:{'~'.join(spelt)}}}"
+    right_numbers = [f"={_number(value)}:{_number(tolerance)}", *(f"={_number(answer)}:0" for answer in beyond)]
+    return f"{{1:NUMERICAL:{'~'.join(right_numbers)}}}"
 
 
 def _rough_answers(span: Span, by_significance: bool) -> Iterator[Decimal]:

@@ -40,6 +40,9 @@ class MoodleWriter(Writer):
     def load(self, template: str) -> Any:
         return environment(self.overrides, autoescape=False).get_template(f"variants/{template}.j2").module
 
+    def source(self) -> str:
+        return self.blocks(self.document.root)
+
     def escape(self, text: str) -> str:
         """A brace would open a cloze field, and `@@` a link to a file."""
         return re.sub("[{}@]", lambda sign: f"&#{ord(sign[0])};", without_math(escape(text)))

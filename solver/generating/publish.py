@@ -1,10 +1,12 @@
 """Writes variants into their folder: all the files or none, and never over anything that the teacher put there."""
 
-from collections.abc import Callable, Sequence
+import io
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from solver import progress
 from solver.checking.spreadsheets import xlsx_bytes
@@ -12,28 +14,32 @@ from solver.errors import SolverError
 from solver.generating.class_key import key_rows
 from solver.generating.dealer import Variant
 from solver.generating.folder import MANIFEST, Folder, digest_of
-from solver.generating.sheets import Files, Sheets, document_files
+from solver.generating.moodle import moodle_xml
+from solver.generating.sheets import Files, Order, Sheets, document_files, make_sheets
+from solver.generating.workers import share
 from solver.output import write_files
 from solver.problems.model import Lab
-from solver.problems.plan import plan
 from solver.render.catalogue import catalogue
 from solver.render.page import join
 
 Maker = Callable[[Path], Files]
 
 
-def publish(folder: Folder, new: Sequence[Variant], templates: Path | None, inputs: Sequence[Path]) -> list[str]:
+def publish(
+    folder: Folder, new: Sequence[Variant], source: Lab, templates: Path | None, pool: Executor | None
+) -> list[str]:
     """`folder` lists the variants that it holds already. Returns what the teacher should be told."""
-    sheets = [Sheets(each, plan(folder.problem(each), {}), folder, templates) for each in folder.variants]
-    sheets += [Sheets(each, posed(each), folder, templates) for each in new]
-    files = Files()
-    for done, each in enumerate(sheets):
-        progress.report("Writing the sheets", done, len(sheets))
-        files |= each.files(folder.formats, is_new=done >= len(folder.variants))
-    if taken := next((path for path, content in files.items() if _holds_other(path, content)), None):
-        raise SolverError(f"{taken} is not from this command, and would be lost. Move it out of the folder.")
-    updated, notes = replace(folder, variants=[*folder.variants, *new], digests=dict(folder.digests)), []
-    for name, make in _class_files(folder, sheets, templates).items():
+    updated = replace(folder, variants=[*folder.variants, *new], digests=dict(folder.digests))
+    place = replace(folder, variants=[], digests={})
+    orders = [Order(each, place, n >= len(folder.variants), templates) for n, each in enumerate(updated.variants)]
+    sheets, files, notes = share(make_sheets, orders, pool, "Writing the sheets"), Files(), []
+    for order, own in zip(orders, sheets, strict=True):
+        for path, content in own.files.items():
+            if not path.exists():
+                files[path] = content
+            elif order.is_new and not (path.is_file() and path.read_bytes() == content):
+                raise SolverError(f"{path} is not from this command, and would be lost. Move it out of the folder.")
+    for name, make in _class_files(updated, sheets, source, templates).items():
         if new or not (folder.path / name).exists():
             progress.report(f"Writing {name}")
             written = _beside_edited(folder, Path(name), make)
@@ -41,45 +47,42 @@ def publish(folder: Folder, new: Sequence[Variant], templates: Path | None, inpu
             files |= written
             if (used := next(iter(written)).name) != name:
                 notes.append(f"{folder.path / name} has been changed, so it is kept; the new one is {used}.")
-    write_files(files | {folder.path / MANIFEST: updated.manifest()}, inputs)
+    write_files(files | {folder.path / MANIFEST: updated.manifest()}, source.inputs)
     return notes
 
 
-def posed(variant: Variant) -> Lab:
-    """Through its problem file, just as `solver solve` and `solver check` will read it."""
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch, "problem.toml")
-        path.write_bytes(variant.problem.encode())
-        return plan(path, {})
+def _class_files(folder: Folder, sheets: Sequence[Sheets], source: Lab, templates: Path | None) -> dict[str, Maker]:
+    t, pairs = catalogue(source.sheet.lang, templates), list(zip(folder.variants, sheets, strict=True))
 
-
-def _holds_other(path: Path, content: bytes) -> bool:
-    return path.exists() and not (path.is_file() and path.read_bytes() == content)
-
-
-def _class_files(folder: Folder, sheets: Sequence[Sheets], templates: Path | None) -> dict[str, Maker]:
-    labs = [each.lab for each in sheets]
-    t = catalogue(labs[0].sheet.lang, templates)
-
-    def worksheets(path: Path) -> Files:
-        return document_files(join([each.worksheet for each in sheets]), path, templates)
-
-    def solutions(path: Path) -> Files:
-        return document_files(join([each.solution for each in sheets]), path, templates)
+    def joined(kind: str, path: Path) -> Files:
+        if path.suffix == ".pdf":
+            return {path: _bound(own.files[folder.sheet(variant, kind, "pdf")] for variant, own in pairs)}
+        return document_files(join([own.documents[kind] for own in sheets]), path, templates)
 
     def key(path: Path) -> Files:
-        return {path: xlsx_bytes({t.text("variants.key"): key_rows([each.variant for each in sheets], labs, t)})}
+        rows = key_rows(folder.variants, [own.answers for own in sheets], t)
+        return {path: xlsx_bytes({t.text("variants.key"): rows})}
 
     def moodle(path: Path) -> Files:
-        from solver.generating.moodle import moodle_xml
-
-        category = labs[0].sheet.title or folder.path.resolve().name
-        return {path: moodle_xml([each.code for each in sheets], labs, category, templates)}
+        questions = [own.question for own in sheets if own.question]
+        return {path: moodle_xml(questions, source.sheet.title or folder.path.resolve().name, templates)}
 
     makers: dict[str, Maker] = {"key.xlsx": key, **({"moodle.xml": moodle} if folder.has_moodle else {})}
-    for format in folder.formats:
-        makers |= {f"worksheets.{format}": worksheets, f"solutions.{format}": solutions}
-    return makers
+    kinds = ("worksheet", "solution")
+    return makers | {f"{kind}s.{format}": partial(joined, kind) for kind in kinds for format in folder.formats}
+
+
+def _bound(parts: Iterable[bytes]) -> bytes:
+    """Pages are copied rather than set again, which halves the work and lets each student's count from 1."""
+    from pypdfium2 import PdfDocument
+
+    content = io.BytesIO()
+    with PdfDocument.new() as whole:
+        for part in parts:
+            with PdfDocument(part) as pages:
+                whole.import_pages(pages)
+        whole.save(content)
+    return content.getvalue()
 
 
 def _beside_edited(folder: Folder, name: Path, make: Maker) -> Files:

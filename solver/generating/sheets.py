@@ -1,15 +1,21 @@
-"""One variant's own files: what is handed out, and its key."""
+"""All that is made from one variant: its own files, and its part of those that cover the class."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from solver.checking.blank import blank_sheet
+from solver.checking.spreadsheets import Cell
+from solver.generating.class_key import answers_of
 from solver.generating.dealer import Variant
 from solver.generating.folder import Folder
 from solver.generating.layout import as_csv
+from solver.generating.moodle import Question, question
 from solver.problems.model import Lab
+from solver.problems.plan import plan
+from solver.render.catalogue import catalogue
 from solver.render.document import Document
 from solver.render.formats import write
 from solver.render.sheet import compose_sheet
@@ -18,8 +24,37 @@ from solver.tables.grid import Grid
 Files = dict[Path, bytes]
 
 
-def as_worksheet(lab: Lab) -> Lab:
-    return lab._replace(sheet=replace(lab.sheet, worksheet=True))
+class Order(NamedTuple):
+    variant: Variant
+    folder: Folder
+    is_new: bool
+    templates: Path | None
+
+
+class Sheets(NamedTuple):
+    files: Files
+    documents: dict[str, Document]  # the worksheet and the solution, if a format other than PDF needs them
+    answers: dict[str, Cell]
+    question: Question | None
+
+
+def make_sheets(order: Order) -> Sheets:
+    variant, folder, is_new, templates = order
+    lab = _posed(variant) if is_new else plan(folder.problem(variant), {})
+    # A numbered variant is for whoever gets it, and who writes their name on it.
+    student, code = (None, f"{variant.name}-{variant.code}") if folder.is_numbered else (variant.name, variant.code)
+    task = lab._replace(sheet=replace(lab.sheet, worksheet=True))
+    files = {folder.tasks(variant) / name: content for name, content in _tables(lab)}
+    files[folder.tasks(variant) / "answers.txt"] = blank_sheet(lab, student, code, templates).encode()
+    files[folder.problem(variant)] = variant.problem.encode()
+    documents = {}
+    for kind, its_lab in (("worksheet", task), ("solution", lab)):
+        documents[kind] = compose_sheet(its_lab, templates, student=student, code=code)
+        for format in folder.formats:
+            files |= document_files(documents[kind], folder.sheet(variant, kind, format), templates)
+    answers = answers_of(lab, catalogue(lab.sheet.lang, templates))
+    cloze = question(code, task, lab, templates) if folder.has_moodle else None
+    return Sheets(files, {} if folder.formats == ["pdf"] else documents, answers, cloze)
 
 
 def document_files(document: Document, path: Path, templates: Path | None) -> Files:
@@ -27,39 +62,19 @@ def document_files(document: Document, path: Path, templates: Path | None) -> Fi
     return {path: content, **{path.with_name(name): figure for name, figure in companions.items()}}
 
 
-class Sheets:
-    def __init__(self, variant: Variant, lab: Lab, folder: Folder, templates: Path | None) -> None:
-        self.variant, self.lab, self._folder, self._templates = variant, lab, folder, templates
-        # A numbered variant is for whoever gets it, and who writes their name on it.
-        self._student = None if folder.is_numbered else variant.name
-        self.code = f"{variant.name}-{variant.code}" if folder.is_numbered else variant.code
+def _posed(variant: Variant) -> Lab:
+    """Through its problem file, just as `solver solve` and `solver check` will read it."""
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "problem.toml")
+        path.write_bytes(variant.problem.encode())
+        return plan(path, {})
 
-    @cached_property
-    def worksheet(self) -> Document:
-        return compose_sheet(as_worksheet(self.lab), self._templates, student=self._student, code=self.code)
 
-    @cached_property
-    def solution(self) -> Document:
-        return compose_sheet(self.lab, self._templates, student=self._student, code=self.code)
-
-    def files(self, formats: Sequence[str], *, is_new: bool) -> Files:
-        """A variant that was written before gets only the files that it lacks."""
-        tasks, keys, files = self._folder.tasks(self.variant), self._folder.keys(self.variant), Files()
-        files[self._folder.problem(self.variant)] = self.variant.problem.encode()
-        files[tasks / "answers.txt"] = blank_sheet(self.lab, self._student, self.code, self._templates).encode()
-        files |= {tasks / name: content for name, content in self._tables()}
-        for format in formats:
-            if is_new or not (tasks / f"worksheet.{format}").exists():
-                files |= document_files(self.worksheet, tasks / f"worksheet.{format}", self._templates)
-            if is_new or not (keys / f"solution.{format}").exists():
-                files |= document_files(self.solution, keys / f"solution.{format}", self._templates)
-        return {path: content for path, content in files.items() if is_new or not path.exists()}
-
-    def _tables(self) -> Iterator[tuple[str, bytes]]:
-        grids = (problem.source for problem in self.lab.problems if isinstance(problem.source, Grid))
-        for number, text in enumerate(dict.fromkeys(as_csv([grid.header, *grid.rows()]) for grid in grids), 1):
-            # Excel reads UTF-8 only after a byte-order mark.
-            yield (
-                f"data-{number}.csv" if number > 1 else "data.csv",
-                text.encode("ascii" if text.isascii() else "utf-8-sig"),
-            )
+def _tables(lab: Lab) -> Iterator[tuple[str, bytes]]:
+    grids = (problem.source for problem in lab.problems if isinstance(problem.source, Grid))
+    for number, text in enumerate(dict.fromkeys(as_csv([grid.header, *grid.rows()]) for grid in grids), 1):
+        # Excel reads UTF-8 only after a byte-order mark.
+        yield (
+            f"data-{number}.csv" if number > 1 else "data.csv",
+            text.encode("ascii" if text.isascii() else "utf-8-sig"),
+        )

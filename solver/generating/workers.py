@@ -1,0 +1,66 @@
+"""Shares jobs between this process and others. Setting a class's sheets is most of the time that variants take."""
+
+import gc
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import TypeVar
+
+from solver import progress
+from solver.errors import SolverError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_JOBS_WORTH_A_PROCESS = 6
+
+
+@contextmanager
+def helpers(processes: int, jobs: int, module: str) -> Iterator[Executor | None]:
+    """Processes beside this one, which import `module` while this one still has other work; None if there are none."""
+    pool, others = None, min(processes, jobs // _JOBS_WORTH_A_PROCESS) - 1
+    if others > 0:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        with suppress(OSError, NotImplementedError):  # some systems have no semaphores to build a pool on
+            # A forked process would inherit the locks of Typst's threads, but not the threads.
+            pool = ProcessPoolExecutor(others, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+            for _ in range(others):
+                pool.submit(_get_ready, module)
+    try:
+        yield pool
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _get_ready(module: str) -> None:
+    gc.set_threshold(200_000)
+    import_module(module)
+
+
+def share(work: Callable[[Job], Result], jobs: Sequence[Job], pool: Executor | None, stage: str) -> list[Result]:
+    """The helpers start from the first job and this process from the last."""
+    futures, results = {}, dict[int, Result]()
+    with suppress(BrokenExecutor):
+        futures = {n: pool.submit(_attempt, work, job) for n, job in enumerate(jobs)} if pool else {}
+    for n in reversed(range(len(jobs))):
+        finished = sum(future.done() and not future.cancelled() for future in futures.values())
+        progress.report(stage, len(results) + finished, len(jobs))
+        future = futures.pop(n, None)
+        with suppress(BrokenExecutor):  # a helper was killed, and its jobs are done here
+            if future and not future.cancel():
+                results[n] = future.result()
+        if n not in results:
+            results[n] = work(jobs[n])
+    return [results[n] for n in range(len(jobs))]
+
+
+def _attempt(work: Callable[[Job], Result], job: Job) -> Result:
+    try:
+        return work(job)
+    except SolverError as error:
+        raise SolverError(str(error)) from None  # its subclasses cannot all be sent between processes
