@@ -24,7 +24,7 @@ from solver.problems.plan import plan
 # No vowels, so no words; nothing that is mistaken for another sign, or that a spreadsheet reads as a number or date.
 _LETTERS, _DIGITS = "CDFHJKMNPRTVWXZ", "23456789"
 _STUDENT_EFFORT = 6_000
-_MOST_MOVES = 25
+_MOVES = (12, 12, 60)  # the collisions after which the terms are eased, and at last given up
 _WISHES_THAT_NARROW = ("pure-leaves", shape.NO_CONTRADICTIONS, shape.NO_REPEATS)
 
 
@@ -78,7 +78,7 @@ class Dealer:
         subject, terms = self._subjects[table], self._terms[table]
         rivals: list[str] = []
         for eased, demands in enumerate(_ever_easier(terms)):
-            for move in range(_MOST_MOVES):
+            for move in range(_MOVES[eased]):
                 chance = Chance(self._seed, identity(name), table, eased, move)
                 found = search(subject, demands, chance, effort(subject, _STUDENT_EFFORT))
                 if isinstance(found, Failure):

@@ -166,8 +166,9 @@ def _wishes(subject: Subject, stated: Sequence[str]) -> Iterator[Wish]:
         ties = _for_each(subject, Requirement(CLEAR_WINNERS), _USERS["no-ties"][0])
         yield Wish(ties, "a variant may have a tie at the root, for the best rule or for the query's class")
     trees = {n: method for n, method in enumerate(methods) if isinstance(method, Tree)}
-    # Counted rows are a summary of many objects, and are as mixed as the source's are.
-    is_mixed = (bool(mould.counts) and not mould.is_consistent) or mould.error_share is not None
+    # Where the columns are too few to tell the objects apart, variants may be as mixed as the source is.
+    is_crowded = bool(mould.counts) or mould.combinations < mould.rows
+    is_mixed = (is_crowded and not mould.is_consistent) or mould.error_share is not None
     pure = [
         Demand(Requirement("pure-leaves"), n) for n, tree in trees.items() if tree.max_depth is None and not is_mixed
     ]

@@ -46,7 +46,9 @@ class Drafter:
     def __init__(self, mould: Mould, aim: Aim, questions: Sequence[Question], chance: Chance) -> None:
         self.mould, self.aim, self.questions, self.chance = mould, aim, questions, chance
         self.size = mould.rows + mould.test_rows
-        self.most_noise = max(1, self.size // (_ROWS_PER_NOISY_ROW if mould.is_consistent else 3))
+        # A counted table may list every combination with every class, and all but one of those break the rule.
+        mixed = self.size - self.size // max(2, mould.target.levels) if mould.counts else self.size // 3
+        self.most_noise = max(1, self.size // _ROWS_PER_NOISY_ROW if mould.is_consistent else mixed)
 
     def fresh(self) -> Draft:
         mould, chance = self.mould, self.chance
@@ -110,7 +112,7 @@ class Drafter:
     def _count(self, label: int, is_own: bool) -> int:
         """Near one of the source's counts. With a column for each class, the row's own class gets the most."""
         columns = len(self.mould.count_columns)
-        if not columns or not (is_own or columns > 1):
+        if not columns or not (is_own or (columns > 1 and not self.mould.is_consistent)):
             return int(is_own)
         usual = self.chance.pick(self.mould.counts[label])
         if is_own:

@@ -81,7 +81,7 @@ def open_folder(path: Path) -> Folder:
             )
             for each in stored["students"]
         ]
-        if any(not _FOLDER.fullmatch(each.folder) or not each.code for each in variants):
+        if not variants or any(not _FOLDER.fullmatch(each.folder) or not each.code for each in variants):
             raise ValueError
         formats, digests = list(map(_text, stored["formats"])), dict(stored["files"])
         return Folder(path, stored["recipe"], stored["numbered"], formats, stored["moodle"], variants, digests)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from solver import progress
 from solver.checking.entries import Submission
@@ -25,6 +26,7 @@ from solver.spelling import skeleton
 
 # These change how the marks are counted and worded; any other option would change the task after it was set.
 _OPEN_TO_CHANGE = ("lang", "digits", "ask", "points")
+_COPY = re.compile(r" ?\(([0-9]{1,3})\)$")  # what a browser adds to the name of a second download
 
 
 def check_variants(
@@ -50,7 +52,7 @@ def check_variants(
         progress.report("Marking", done, len(folder.variants))
         if own := matching.counted[variant.code].values():
             marker = Marker(_stored_lab(folder, variant, options), overrides)
-            sheets += [marker.mark(submission) for submission in own]
+            sheets += [marker.mark(sent.submission) for sent in own]
     stored = [
         path / MANIFEST,
         *(path / name for name in folder.digests),
@@ -82,14 +84,25 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(word.lstrip("0") or word for word in words if word)
 
 
+class _Sent(NamedTuple):
+    submission: Submission
+    is_borrowed: bool  # it bears one student's code and another's name
+    copy: int
+
+    def replaces(self, earlier: "_Sent") -> bool:
+        """The later sheet counts, unless it cannot be read or is borrowed. A folder lists `x (2)` before `x`."""
+        mine, theirs = ((each.submission.fault is None, not each.is_borrowed) for each in (self, earlier))
+        is_beside = Path(self.submission.file).parent == Path(earlier.submission.file).parent
+        return mine > theirs or (mine == theirs and not (is_beside and earlier.copy > self.copy))
+
+
 class _Matching:
     def __init__(self, folder: Folder) -> None:
         self._variants, self._is_numbered = folder.variants, folder.is_numbered
         self._by_code = {skeleton(variant.code): variant for variant in folder.variants}
         self._by_name = [(reading, self._index(reading)) for reading in (identity, _words)]
-        self._standing: dict[tuple[str, Hashable], tuple[bool, bool]] = {}
         # By variant, then by student: anyone may be handed a numbered variant.
-        self.counted: dict[str, dict[Hashable, Submission]] = {variant.code: {} for variant in folder.variants}
+        self.counted: dict[str, dict[Hashable, _Sent]] = {variant.code: {} for variant in folder.variants}
         self.unmatched: list[Submission] = []
         self.warnings: list[str] = []
 
@@ -129,7 +142,13 @@ class _Matching:
         return found
 
     def add(self, submission: Submission) -> None:
-        """A later sheet replaces an earlier one, unless it cannot be read or bears another student's name."""
+        if copy := _COPY.search(submission.filed_as):
+            first_name = submission.filed_as[: copy.start()]
+            is_unsigned = submission.student == submission.filed_as
+            if self._named(submission.filed_as) is None:
+                submission = submission._replace(
+                    student=first_name if is_unsigned else submission.student, filed_as=first_name
+                )
         if (variant := self._variant_of(submission)) is None:
             self.unmatched.append(submission)
             return
@@ -139,11 +158,12 @@ class _Matching:
                 f'{submission.file} is signed "{submission.student}", but has the code of "{variant.name}". Look at it.'
             )
         student = submission.student if self._is_numbered else variant.name
-        who, standing = identity(student), (submission.fault is None, not is_borrowed)
-        earlier, counted = self.counted[variant.code].get(who), submission._replace(student=student, code=variant.code)
-        if earlier is None or standing >= self._standing[variant.code, who]:
-            self.counted[variant.code][who], self._standing[variant.code, who] = counted, standing
-        if earlier is not None:
-            kept = self.counted[variant.code][who]
-            which = "the later" if kept is counted else "the earlier"
-            self.warnings.append(f'Two submissions are for "{student}"; {which} one counts ({kept.file}).')
+        sent = _Sent(submission._replace(student=student, code=variant.code), is_borrowed, int(copy[1]) if copy else 0)
+        own, who = self.counted[variant.code], identity(student)
+        earlier = own.setdefault(who, sent)
+        if earlier is not sent:
+            own[who] = sent if sent.replaces(earlier) else earlier
+            which = "later" if own[who] is sent or earlier.copy > sent.copy else "earlier"
+            self.warnings.append(
+                f'Two submissions are for "{student}"; the {which} counts ({own[who].submission.file}).'
+            )

@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
@@ -12,6 +13,7 @@ from xml.etree.ElementTree import Element
 from solver.checking.intervals import WORKING, Span, unit
 from solver.checking.worlds import World
 from solver.errors import SolverError
+from solver.exact.arithmetic import Exact
 from solver.exact.decimals import SMALL, rounded
 from solver.generating.moodle_html import MoodleWriter, without_math
 from solver.problems.model import Lab, Problem
@@ -25,8 +27,11 @@ from solver.trace.keys import Key
 from solver.trace.steps import Choice, Step
 
 _FEWEST_DIGITS = 2
+_KEY_DIGITS = 6
+_MOST_OPTIONS = 30
 _MOST_ROUGH_ANSWERS = 20
 _SMALLEST_EXPONENT = -300  # Moodle compares floats
+_FURTHEST_ROUGH = Decimal("0.025")
 _TOLERANCE = Context(prec=2, rounding=ROUND_CEILING)
 
 
@@ -80,28 +85,49 @@ def _field(problem: Problem, key: Key, view: View, world: World) -> str | None:
     """None for what Moodle cannot mark: a whole tree, an undefined number, a choice of one."""
     found = problem.method.get(key)
     if isinstance(found, Choice):
-        options = list(found.candidates) or [keys.class_(label) for label in problem.method.classes]
-        right = [found.chosen] if found.by_hand else found.winners
-        if len(options) < 2 or not right:
-            return None
-        spelt = ("=" * (option in right) + _option(view.alternative(option)) for option in options)
-        return f"{{1:MULTICHOICE_V:{'~'.join(spelt)}}}"
-    if not isinstance(found, Step) or found.exact is None:
+        return _choice_field(found, view)
+    if isinstance(found, Step) and found.exact is not None:
+        return _number_field(key, found.exact, world)
+    return None
+
+
+def _choice_field(found: Choice, view: View) -> str | None:
+    options = list(found.candidates) or [keys.class_(label) for label in view.method.classes]
+    right = [found.chosen] if found.by_hand and found.chosen is not None else found.winners
+    if len(options) < 2 or not right:
         return None
-    digits, by_significance = max(problem.sheet.digits, _FEWEST_DIGITS + 1), world.keeps_significant_digits(key)
-    value, rough = (rounded(found.exact, n, significant=by_significance).number for n in (digits + 3, _FEWEST_DIGITS))
+    stride = math.ceil(len(options) / _MOST_OPTIONS)  # of hundreds of subsets, an even sample
+    sample = options[options.index(right[0]) % stride :: stride]
+    shown = (option for option in options if option in sample or option in right)
+    spelt = ("=" * (option in right) + _option(view.alternative(option)) for option in shown)
+    return f"{{1:MULTICHOICE_V:{'~'.join(spelt)}}}"
+
+
+def _number_field(key: Key, exact: Exact, world: World) -> str | None:
+    """The honest range of `solver check`: a tolerance for three digits or more, and a list of the two-digit answers."""
+    by_significance = world.keeps_significant_digits(key)
+    value, rough = (rounded(exact, n, significant=by_significance).number for n in (_KEY_DIGITS, _FEWEST_DIGITS))
     if value and value.adjusted() < _SMALLEST_EXPONENT:
         return None
     try:
         fine, coarse = (world.entering(key, n) for n in (_FEWEST_DIGITS + 1, _FEWEST_DIGITS))
     except ArithmeticError:  # rounding can make a denominator zero
         fine = coarse = Span(value, value)
+    coarse = coarse if by_significance else _plausible(coarse, value, key)
     answers = list(itertools.islice(_rough_answers(coarse, by_significance), _MOST_ROUGH_ANSWERS + 1))
     ends = (*fine, rough, *(coarse if len(answers) > _MOST_ROUGH_ANSWERS else ()))
     tolerance = _TOLERANCE.plus(max(WORKING.subtract(end, value).copy_abs() for end in ends))
-    beyond = (answer for answer in answers if answer and abs(answer - value) > tolerance)
+    beyond = (answer for answer in answers if answer and answer >= coarse.low and abs(answer - value) > tolerance)
     right_numbers = [f"={_number(value)}:{_number(tolerance)}", *(f"={_number(answer)}:0" for answer in beyond)]
     return f"{{1:NUMERICAL:{'~'.join(right_numbers)}}}"
+
+
+def _plausible(span: Span, value: Decimal, key: Key) -> Span:
+    """Worst cases add up to more than real rounding does, and a field has no working to tell them from a guess."""
+    if abs(value) > 1 and key.quantity not in ("H", "Gain", "SplitInfo"):
+        return span
+    low, high = max(span.low, value - _FURTHEST_ROUGH), min(span.high, value + _FURTHEST_ROUGH)
+    return Span(max(low, Decimal(0)) if value >= 0 else low, min(high, Decimal(1)) if key.quantity == "P" else high)
 
 
 def _rough_answers(span: Span, by_significance: bool) -> Iterator[Decimal]:

@@ -29,6 +29,10 @@ def without_math(html: str) -> str:
     return re.sub(r"[$\\]", lambda sign: f"<span>{sign[0]}</span>", html)
 
 
+def _as_entities(signs: str, html: str) -> str:
+    return html.translate({ord(sign): f"&#{ord(sign)};" for sign in signs})
+
+
 class MoodleWriter(Writer):
     template = "moodle-html"
 
@@ -45,7 +49,7 @@ class MoodleWriter(Writer):
 
     def escape(self, text: str) -> str:
         """A brace would open a cloze field, and `@@` a link to a file."""
-        return re.sub("[{}@]", lambda sign: f"&#{ord(sign[0])};", without_math(escape(text)))
+        return _as_entities("{}@", without_math(escape(text)))
 
     def inline(self, element: Element, bold: bool, before: str) -> str:
         field = element.get("field")
@@ -82,4 +86,5 @@ class MoodleWriter(Writer):
             name = f"figure-{len(self.companions) + 1}.png"
             self.companions[name] = image
             images.append((name, round(int.from_bytes(image[16:20]) * _PIXELS_PER_DOT)))
-        return str(self.macros.figure(images, escape(printable(figure.description)), self.text(figure.caption)))
+        description = _as_entities("{}@$\\", escape(printable(figure.description)))
+        return str(self.macros.figure(images, description, self.text(figure.caption)))

@@ -14,6 +14,7 @@ from solver.methods.trees.method import Tree
 
 # Effort is counted in steps and never in seconds, so that a slow machine finds the same variants.
 _COSTS = {Stage.ROWS: 1, Stage.POSING: 12, Stage.TRACE: 12, Stage.MARGINS: 24}
+_MARGINS_OF_CART = 72  # every threshold and subset is a candidate
 _PATIENCE = (3, 3, 10, 3, 3, 10, 30)  # most demands are met sooner by a fresh start, but a few only by persisting
 _REWARD = 6  # more patience, for each change that helped
 
@@ -25,18 +26,20 @@ class Failure(NamedTuple):
 
 def search(subject: Subject, demands: Sequence[Demand], chance: Chance, effort: float) -> Verdict | Failure:
     """`effort` is about the number of drafts to work the methods on."""
-    drafter = Drafter(subject.mould, _aim(subject, demands), _questions(subject, demands), chance)
+    aim = _aim(subject, demands)
+    drafter = Drafter(subject.mould, aim, _questions(subject, demands), chance)
+    costs = _COSTS | ({Stage.MARGINS: _MARGINS_OF_CART} if aim.is_two_way else {})
     steps, dead_ends = int(effort * _COSTS[Stage.TRACE]), list[Verdict]()
     while steps > 0:
         draft = drafter.fresh()
         verdict, idle = judge(draft, subject, demands), 0
-        steps -= _COSTS[verdict.stage]
+        steps -= costs[verdict.stage]
         patience = _PATIENCE[len(dead_ends) % len(_PATIENCE)] * _COSTS[Stage.TRACE]
         while verdict.flaws and steps > 0 and idle < patience:
             changed = drafter.changed(draft, chance.pick(verdict.flaws).hint)
             theirs = judge(changed, subject, demands, verdict)
-            steps -= _COSTS[theirs.stage]
-            idle += _COSTS[theirs.stage]
+            steps -= costs[theirs.stage]
+            idle += costs[theirs.stage]
             if theirs.badness < verdict.badness:
                 idle, patience = 0, patience + (_REWARD * _COSTS[Stage.TRACE] if verdict.methods else 0)
             if theirs.badness <= verdict.badness:

@@ -1,7 +1,9 @@
 """Shares jobs between this process and others. Setting a class's sheets is most of the time that variants take."""
 
 import gc
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager, suppress
@@ -27,9 +29,9 @@ def helpers(processes: int, jobs: int, module: str) -> Iterator[Executor | None]
 
         with suppress(OSError, NotImplementedError):  # some systems have no semaphores to build a pool on
             # A forked process would inherit the locks of Typst's threads, but not the threads.
-            pool = ProcessPoolExecutor(others, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+            pool = ProcessPoolExecutor(others, get_context("spawn"), _start_helper)
             for _ in range(others):
-                pool.submit(_get_ready, module)
+                pool.submit(_load, module)
     try:
         yield pool
     finally:
@@ -37,8 +39,21 @@ def helpers(processes: int, jobs: int, module: str) -> Iterator[Executor | None]
             pool.shutdown(cancel_futures=True)
 
 
-def _get_ready(module: str) -> None:
+def _start_helper() -> None:
+    """Ctrl+C is for the main process to answer, and a helper does not outlive it."""
+    from multiprocessing import parent_process
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.set_threshold(200_000)
+
+
+def _load(module: str) -> None:
     import_module(module)
 
 
