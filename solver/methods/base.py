@@ -65,6 +65,10 @@ class Method(Trace, Generic[Options]):
         """Whether the solution comes to this choice."""
         return True
 
+    def choices_meant(self, key: Key, part: Part) -> Mapping[Key, Alternative]:
+        """The choices that `key = part` stands for, where `part` is not itself one of the candidates."""
+        return {}
+
     @cached_property
     def table(self) -> Table:
         return self.setup.data.training

@@ -57,7 +57,10 @@ class _Vocabulary:
         given = [self._part(piece, is_attribute=False) for piece in spelt.given]
         shape = "|".join("".join(p.kind[0] if isinstance(p, Term) else "v" for p in parts) for parts in (of, given))
         if spelt.at or shape not in _SHAPES[quantity]:
-            raise SolverError(f'given: cannot use "{name}". Write names like P(C), P(A=v|C), N(A=v, C) or Mean(A|C).')
+            raise SolverError(
+                f'given: cannot use "{name}". Write names like P(C), P(A=v|C), N(A=v, C) or Mean(A|C). '
+                'To write a class as Y=1, add target = "Y".'
+            )
         return Key(quantity, tuple(of), tuple(given))
 
     def _part(self, piece: str, *, is_attribute: bool) -> Part:

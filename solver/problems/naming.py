@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from solver.errors import SolverError
@@ -12,8 +12,8 @@ from solver.spelling import fold, quote, split_outside
 from solver.tables.counting import equalities
 from solver.tables.model import Categorical
 from solver.trace import keys
-from solver.trace.keys import Key
-from solver.trace.names import Spelt, read_alternative, read_name, resolve, split_name
+from solver.trace.keys import Alternative, Key
+from solver.trace.names import Spelt, read_alternative, read_name, readings, resolve, split_name
 from solver.trace.work import UnknownNameError
 
 Methods = Sequence[Method[Any]]
@@ -54,7 +54,14 @@ def with_choices(methods: Methods, choices: Sequence[str]) -> list[Method[Any]]:
 
 def _choosing(method: Method[Any], name: str, answer: str) -> Method[Any]:
     key = read_name(name, method)
-    chosen = method.choosing({key: read_alternative(answer, method.choice(key), method)})
+    choice = method.choice(key)
+    try:
+        made: Mapping[Key, Alternative] = {key: read_alternative(answer, choice, method)}
+    except UnknownNameError:
+        meant = (method.choices_meant(key, part) for _, part in readings(answer.strip(), method))
+        if not (made := next(filter(None, meant), {})):
+            raise
+    chosen = method.choosing(made)
     if not chosen.reaches(key):
         raise UnknownNameError(f"the solution never comes to {key.name}. Check the path against the tree.")
     return chosen

@@ -28,6 +28,16 @@ def test_a_threshold_chosen_by_hand_shapes_the_tree(method):
     assert "Leaf(T>3.5)" in [step.name for step in solution.steps]
 
 
+def test_an_attribute_stands_for_its_best_two_way_split():
+    assert solver.solve(SPORT, method="cart", choose="Split(D)=Стать")["Split(D)"] == "Стать in {Ч}"
+
+
+@pytest.mark.parametrize("method", ["id3", "c45"])
+def test_a_condition_chooses_both_the_attribute_and_its_threshold(method):
+    solution = solver.solve(ZIGZAG, method=method, numeric="T", choose="Split(D)=T<=2.5")
+    assert values(solution, "Split(D)  Threshold(T)") == ["T", "2.5"]
+
+
 def test_either_side_names_a_subset():
     solution = solver.solve(SPORT, method="cart", choose="Split(D)=Дохід in {Середній}")
     assert solution["Split(D)"] == "Дохід in {Високий,Низький}"

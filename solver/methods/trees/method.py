@@ -86,6 +86,17 @@ class Tree(Classifier[TreeOptions]):
         node = _find(self.grown.root, keys.node_of(key) or key.at)
         return node is not None and (node.split is None) == (key.quantity == "Leaf")
 
+    def choices_meant(self, key: Key, part: Part) -> Mapping[Key, Alternative]:
+        """An attribute stands for its best two-way split, and a threshold for its attribute and that cut."""
+        path = keys.node_of(key)
+        split = self.split(part, path) if key.quantity == "Split" and path is not None else None
+        if split is None or path is None or split.is_many_way:
+            return {}
+        cut, threshold = self.cut_key(split.attribute, path), split.branches[0].value
+        if self.criterion.two_way or cut is None or not isinstance(threshold, Decimal):
+            return {key: split.part}
+        return {key: keys.attribute(split.attribute), cut: threshold}
+
     def normal(self, key: Key) -> Key:
         return super().normal(key if self.facts and key.quantity in ("N", "P") else self.nodes.normal(key))
 
