@@ -1,5 +1,6 @@
 """Exact worked solutions for classifiers that are done by hand."""
 
+import gc
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,13 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'solver' has no attribute {name!r}")
-    return getattr(import_module(f"solver.{_HOMES[name]}"), name)
+    was_collecting = gc.isenabled()
+    gc.disable()  # importing SymPy makes no garbage, and looking for some takes a fifth of the time
+    try:
+        return getattr(import_module(f"solver.{_HOMES[name]}"), name)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def __dir__() -> list[str]:

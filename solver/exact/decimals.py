@@ -57,6 +57,7 @@ def as_float(value: Exact) -> float:
     return float(leading(value, 2 * _GUARD_DIGITS))
 
 
+@lru_cache(maxsize=4096)
 def rounded(value: Exact, digits: int, *, significant: bool = False) -> Rounded:
     """`value` to `digits` decimals; to as many significant digits if it is small or that is asked for."""
     close = leading(value, 2 * _GUARD_DIGITS)

@@ -51,6 +51,7 @@ def environment(overrides: Path | None, *, autoescape: bool) -> ImmutableSandbox
         trim_blocks=not autoescape,  # in the document tree a line end is the space between two sentences
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # folding constants slows compiling and saves nothing here
         # Compiling the templates takes longer than solving a handout's table.
         bytecode_cache=FileSystemBytecodeCache(pattern=f"solver-{'tree' if autoescape else 'format'}-%s.cache"),
     )

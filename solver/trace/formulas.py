@@ -5,7 +5,7 @@ value, the floats that rule out clear losers, and the checker's recomputation. A
 for, so that a mistake can be stated as a change to "the weight" or "the denominator".
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
@@ -82,11 +82,14 @@ def log_by_parts(formula: Formula, base: str) -> Formula:
     return log(formula, base)
 
 
-def walk(formula: Formula) -> Iterator[Formula]:
-    yield formula
-    if isinstance(formula, Op):
-        for operand in formula.operands:
-            yield from walk(operand)
+def walk(formula: Formula) -> list[Formula]:
+    """Every node, each before its operands."""
+    nodes, waiting = [], [formula]
+    while waiting:
+        nodes.append(node := waiting.pop())
+        if isinstance(node, Op):
+            waiting += node.operands[::-1]
+    return nodes
 
 
 def references(formula: Formula) -> list[Key]:
@@ -96,5 +99,6 @@ def references(formula: Formula) -> list[Key]:
 def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
     """Apply `change` to every node, leaves first."""
     if isinstance(formula, Op):
-        formula = formula._replace(operands=tuple(rewrite(operand, change) for operand in formula.operands))
+        operation, operands, role, over = formula
+        formula = Op(operation, tuple([rewrite(operand, change) for operand in operands]), role, over)
     return change(formula)
