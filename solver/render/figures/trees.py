@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from solver.render.document import Branch
-from solver.render.figures.drawing import SMALL, WIDTH, Box, Drawing, Line, Shape, Text, framed, paged, wrapped
+from solver.render.figures.drawing import HEIGHT, SMALL, WIDTH, Box, Drawing, Line, Shape, Text, framed, paged, wrapped
 
 _LEGIBLE = 0.75  # the least scale
+_ENLARGED = 1.15
 _PAD = 4
 _GAP = 7
+_ROOMY_GAP = 26  # between the subtrees of a tree that leaves room to spare
 _DROP = 15  # from a node to the bar that its branches hang from, and on to their labels
 
 
@@ -43,6 +45,11 @@ class _Node(NamedTuple):
 
 
 def draw_tree(root: Branch) -> list[Drawing]:
+    roomy = framed(_downward(_measured(root, 110, stacked=True), _ROOMY_GAP))
+    if roomy.width * _ENLARGED <= WIDTH and roomy.height * _ENLARGED <= HEIGHT / 2:
+        return [roomy._replace(scale=_ENLARGED)]
+    if roomy.scale == 1:
+        return [roomy]
     for layout, limit, stacked in (
         (_downward, 110, True),
         (_downward, 62, True),
@@ -73,12 +80,12 @@ class _Spread(NamedTuple):
     contour: list[tuple[float, float]]  # its left and right at each level
 
 
-def _spread(node: _Node) -> _Spread:
+def _spread(node: _Node, gap: float) -> _Spread:
     """Push each subtree against its elder siblings as far as their contours allow."""
     placed: list[tuple[float, _Spread]] = []
     contour: list[tuple[float, float]] = []
-    for child in map(_spread, node.children):
-        shift = max((elder[1] + _GAP - own[0] for elder, own in zip(contour, child.contour, strict=False)), default=0)
+    for child in (_spread(each, gap) for each in node.children):
+        shift = max((elder[1] + gap - own[0] for elder, own in zip(contour, child.contour, strict=False)), default=0)
         placed.append((shift, child))
         contour = [
             (contour[depth][0] if depth < len(contour) else left + shift, right + shift)
@@ -94,9 +101,9 @@ def _spread(node: _Node) -> _Spread:
     )
 
 
-def _downward(root: _Node) -> list[Shape]:
+def _downward(root: _Node, gap: float = _GAP) -> list[Shape]:
     shapes: list[Shape] = [*root.at(-root.width / 2, 0)]
-    level, top = [(root, 0.0, _spread(root))], 0.0
+    level, top = [(root, 0.0, _spread(root, gap))], 0.0
     while children := [child for node, _, _ in level for child in node.children]:
         bar = top + max(node.height for node, _, _ in level) + _DROP * 0.6
         below = bar + max(child.edge.height for child in children) + _DROP

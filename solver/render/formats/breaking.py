@@ -66,6 +66,11 @@ def _at_relation(_before: Math, item: Math) -> bool:
     return kind(item) == "relation"
 
 
+def _at_link(before: Math, item: Math) -> bool:
+    """A remark in brackets after the result goes to a new line sooner than it breaks."""
+    return _at_relation(before, item) or (kind(before) == "space" and isinstance(item, Fenced))
+
+
 def _at_term(before: Math, item: Math) -> bool:
     is_sum = isinstance(item, Atom) and item.kind == "operator" and item.text != "·"
     return is_sum or before in (Atom("punctuation", ","), Atom("punctuation", ";"))
@@ -147,12 +152,15 @@ def _mended(items: Sequence[Math]) -> Row:
     """`items` with the parts of a label or number that stayed together made one again."""
     mended: list[Math] = []
     for item in items:
-        match [core(each) for each in (*mended[-1:], item)]:
-            case [Atom("text", start), Atom("text" | "space", end)] | [Atom("number", start), Atom("number", end)]:
-                whole = Atom("number" if kind(item) == "number" else "text", start + end)
-                mended[-1] = Bold(whole) if isinstance(item, Bold) else whole
+        match [core(each) for each in (*mended[-2:], item)]:
+            case [Atom("text", start), Atom("space"), Atom("text", end)]:
+                parts, whole = 2, Atom("text", f"{start} {end}")
+            case [*_, Atom("text" | "number" as first, start), Atom(second, end)] if first == second:
+                parts, whole = 1, Atom(first, start + end)
             case _:
                 mended.append(item)
+                continue
+        mended[-parts:] = [Bold(whole) if isinstance(item, Bold) else whole]
     return Row(mended)
 
 
@@ -160,13 +168,13 @@ def broken(math: Math, limit: float, ruler: Ruler = width) -> Broken:
     """A displayed formula in lines within `limit`."""
     if ruler(math) <= limit:
         return Broken(None, [Row(flat(math))])
-    links = steps(math)
+    links = _split(flat(math), _at_link)
     head = links.pop(0) if len(links) > 1 and ruler(links[0]) <= limit / 3 else None
     room = limit - (INDENT if head is None else ruler(head))
     lines: list[Row] = []
     whole: list[Row] = []
     for link in links:
-        if ruler(link) <= room:
+        if ruler(link) + INDENT * (link is not links[0] and goes_on(link)) <= room:
             whole.append(link)
         else:
             lines += _filled(whole, room, ruler)

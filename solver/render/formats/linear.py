@@ -6,6 +6,7 @@ from collections.abc import Callable
 from solver.render.figures.measure import printable
 from solver.render.formats.printer import Dialect, core, flat, kind
 from solver.render.maths import Atom, Bold, Fenced, Large, Math, Over, Radical, Row, Script
+from solver.spelling import quote
 
 SLASH = Atom("punctuation", "/")
 TIMES = Atom("operator", "·")
@@ -113,8 +114,8 @@ def _is_arithmetic(item: Math, before: Math) -> bool:
 def _as_in_name(atom: Atom) -> Atom:
     if atom.kind == "relation" and atom.text not in "∈→":
         return Atom("sign", atom.text)
-    if atom.kind == "text" and re.search(r'[,;|()"]', atom.text) and not re.fullmatch('".*"', atom.text):
-        return Atom("text", f'"{atom.text}"')
+    if atom.kind == "text" and atom.text != '"x"':  # a class called x comes in its quotes
+        return Atom("text", quote(atom.text))
     return atom
 
 

@@ -18,8 +18,9 @@ from solver.render.maths import Math, Row
 _GAP = 1.1  # between columns, in em
 _LONGEST_UNBROKEN = 13.0  # a wider word or formula may be broken to fit a cell
 _LONGEST_UNWRAPPED = 9.0  # a narrower cell stays on one line
-_NARROW = 3.0  # a column of counts
+_NARROW = 3.6  # a column of counts or short fractions
 _TALLEST_HEADING = 18.0
+_LEAST_SCALE_UNWRAPPED = 0.8
 _WRITING_ROOM = 6.0
 _ROWS_KEPT_TOGETHER = 16
 # The part of a line that each block leaves for what it holds.
@@ -46,6 +47,11 @@ class Grid(NamedTuple):
 
 def _unbroken(word: str) -> float:
     return ems(word) if ems(word) <= _LONGEST_UNBROKEN else _LONGEST_UNWRAPPED
+
+
+def _is_blank(cell: Element) -> bool:
+    """Whether a cell holds only a line to write on, which a ruled table has no need of."""
+    return [child.tag for child in cell] == ["blank"] and not "".join(cell.itertext()).strip()
 
 
 class PagedWriter(Writer):
@@ -118,7 +124,8 @@ class PagedWriter(Writer):
                 with self.within(LINE if number in turned else share):
                     heading = self.line(rows[0][number], bold=True)
                 with self.within(share):
-                    cells.append([heading, *self.lines([[row[number] for row in rows[1:]]])[0]])
+                    own = [Element("td") if roomy and _is_blank(row[number]) else row[number] for row in rows[1:]]
+                    cells.append([heading, *self.lines([own])[0]])
             header, *body = map(list, zip(*cells, strict=True))
             short = len(rows) * (depth if depth > 2 else 1) * scale <= _ROWS_KEPT_TOGETHER
             table = Grid(columns, header, list(zip(body, rules, strict=True)), scale, roomy, short)
@@ -144,6 +151,13 @@ class PagedWriter(Writer):
             ]
             return needs, turned, fit_table(needs, self.room, _GAP, stubs=stubs)
 
+        # Slightly smaller type, and wrapped headings, are better than a formula broken in every row.
+        whole = [
+            Need(max(body.natural, heading.natural), max(body.natural, heading.least))
+            for heading, body in zip(headings, bodies, strict=True)
+        ]
+        if sum(need.least + _GAP for need in whole) <= self.room / _LEAST_SCALE_UNWRAPPED:
+            return whole, set(), fit_table(whole, self.room, _GAP, stubs=stubs)
         return min(planned(set()), planned(narrow), key=lambda plan: len(plan[2]))
 
     def _body_need(self, cells: Sequence[Element], roomy: bool) -> Need:

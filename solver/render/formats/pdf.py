@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from functools import cache
-from typing import Final
+from itertools import zip_longest
+from typing import Any, Final
+from xml.etree.ElementTree import Element
 
 import typst
 
@@ -16,10 +18,13 @@ from solver.render.formats.printer import Dialect, is_italic, is_operator_name
 from solver.render.formats.writer import Written
 from solver.render.maths import Atom
 
-# PDF/A forbids the empty box that would stand for a missing glyph. It also demands a date, so a fixed one is given.
+# PDF/A forbids the empty box that would stand for a missing glyph. It also demands a date, which would keep a sheet's
+# bytes from repeating, so only a proof of the sheet's words is held to it.
 _STANDARD: Final = "a-2b"
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Tags for screen readers make up most of a file. A source this long, about a hundred pages, is for the printer.
 _LONGEST_TAGGED = 500_000
+_MOST_LINES_KEPT = 8
 _MISSING = re.compile(r"the text `?\"(.+)\"`? could not be displayed", re.DOTALL)
 
 _SYMBOLS = {"·": "dot.op", "⟮": "tall(paren.l)", "⟯": "tall(paren.r)", "′": "prime", "|": "bar.v"}
@@ -85,31 +90,29 @@ def _other_fonts(source: str) -> list[str]:
     )
 
 
-def _typeset(source: str) -> tuple[bytes, typst.Compiler]:
-    """The PDF and the compiler that had its glyphs. The system's fonts are searched only if Typst's own fall short."""
-    for system_fonts in (True,) if _other_fonts(source) else (False, True):
+def _compiler_for(proof: str) -> typst.Compiler:
+    """One that has every glyph of `proof`. The system's fonts are searched only if Typst's own fall short."""
+    for system_fonts in (True,) if _other_fonts(proof) else (False, True):
         compiler = _compiler(system_fonts)
         try:
-            content = compiler.compile(
-                source.encode(),
-                format="pdf",
-                pdf_standards=[_STANDARD],
-                timestamp=0,
-                pdf_tags=len(source) <= _LONGEST_TAGGED,
-            )
+            compiler.compile(proof.encode(), format="pdf", pdf_standards=[_STANDARD], timestamp=0, pdf_tags=False)
         except typst.TypstError as error:
             missing = _MISSING.search(error.message)
             if missing is None:
                 raise
         else:
-            assert isinstance(content, bytes)
-            return content, compiler
+            return compiler
     assert missing is not None
     character = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), missing[1])[0]
     raise SolverError(
         f'No installed font has the character "{character}" ({describe(character)}). '
         f"Install one that does, such as {font_for(character)}, or write HTML or Markdown instead."
     )
+
+
+def _leads_to_answer(element: Element, following: Element | None) -> bool:
+    is_short = element.tag in ("p", "equation", "ul", "ol", "table") and len(element) <= _MOST_LINES_KEPT
+    return is_short and following is not None and following.tag == "answer"
 
 
 class PdfWriter(PagedWriter):
@@ -124,15 +127,28 @@ class PdfWriter(PagedWriter):
         body = self.blocks(self.document.root)
         return str(self.macros.document(body, self.text(self.document.title), self.document, _other_fonts(body)))
 
+    def blocks(self, parent: Element) -> str:
+        """An answer takes the last lines of its working along, so that it never stands alone on a page."""
+        written = (
+            self.macros.kept(self.block(element)) if _leads_to_answer(element, following) else self.block(element)
+            for element, following in zip_longest(parent, parent[1:])
+        )
+        return "\n\n".join(filter(None, (block.strip("\n") for block in written)))
+
+    def _compiled(self, source: str, **options: Any) -> bytes:
+        words = " ".join(dict.fromkeys(_BEYOND_ASCII.findall(source)))
+        compiler = _compiler_for(self.macros.proof(_string(words), _other_fonts(words)))
+        content = compiler.compile(source.encode(), **options)
+        assert isinstance(content, bytes)
+        return content
+
     def write(self) -> Written:
-        return Written(_typeset(self.source())[0], {})
+        source = self.source()
+        return Written(self._compiled(source, format="pdf", pdf_tags=len(source) <= _LONGEST_TAGGED), {})
 
     def images(self, figure: Figure) -> list[bytes]:
         """The panels of `figure` as PNG."""
-        images = []
-        for picture in self.pictures(figure, self.macros, self.escape):
-            source = self.macros.alone(picture, _other_fonts(picture))
-            image = _typeset(source)[1].compile(source.encode(), format="png", ppi=300)
-            assert isinstance(image, bytes)
-            images.append(image)
-        return images
+        return [
+            self._compiled(self.macros.alone(picture, _other_fonts(picture)), format="png", ppi=300)
+            for picture in self.pictures(figure, self.macros, self.escape)
+        ]

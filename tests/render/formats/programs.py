@@ -42,7 +42,12 @@ def lost_labels(text, labels, figures=True):
     expected = [
         form.format(number, label) for number, label in enumerate(labels) for form in forms + ["f{0}{1}f{0}"] * figures
     ]
-    return [place for place in expected if squashed(place) not in text]
+    return [place for place in expected if squashed(place) not in text and not _is_in_a_name(place, text)]
+
+
+def _is_in_a_name(place, text):
+    """A name in plain text quotes a label that holds quotes, and doubles them."""
+    return place.startswith("m") and squashed('"' + place.replace('"', '""') + '"') in text
 
 
 def words_past_margin(path):

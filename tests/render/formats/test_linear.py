@@ -17,6 +17,7 @@ from tests.render.formats.sheets import LOG, MINUS, call, entropy, joined, label
         (entropy([3, 2]), "−3/5 · log₂(3/5) − 2/5 · log₂(2/5)"),
         (call("P", label("Sky"), "=", label("sun"), "|", label("yes")), "P(Sky=sun|yes)"),
         (call("P", label("kind"), "=", label("a|b"), "|", label("yes")), 'P(kind="a|b"|yes)'),
+        (call("P", label('5" disk'), "|", label('"a"')), 'P("5"" disk"|"""a""")'),
         (row("1.2", "·", Script(row(10), above=row(MINUS, 9))), "1.2 · 10⁻⁹"),
         (row(LOG, 3), "log₂(3)"),
         (Script(over(1, 2), above=row(700)), "(1/2)⁷⁰⁰"),
@@ -75,3 +76,11 @@ def test_a_number_longer_than_a_line_keeps_its_digits():
     _, lines = broken(Atom("number", str(7**200)), 30)
     assert len(lines) > 1
     assert "".join(map(plain_math, lines)) == str(7**200)
+
+
+@pytest.mark.parametrize("limit", range(20, 60, 4))
+def test_a_broken_remark_gains_no_sign_and_starts_its_own_line(limit):
+    space = Atom("space", " ")
+    remark = Fenced(row(label("exactly"), space, joined("+", [over(n, 97) for n in range(1, 30)])))
+    _, lines = broken(row(call("P", "x"), "≈", "4.485", space, space, remark), limit)
+    assert plain_math(lines[1]).startswith("(exactly 1/97 + ")

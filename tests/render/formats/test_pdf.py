@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pytest
@@ -58,3 +59,14 @@ def test_a_character_in_no_font_is_named():
 def test_long_headings_of_narrow_columns_stand_on_end_to_keep_the_table_whole():
     (page,) = pages(Sheet().document(table([["Value", *[f"rhizoctonia-{n}" for n in range(19)]], ["v", *range(19)]])))
     assert page.extract_text().count("Value") == 1
+
+
+def test_a_pdf_has_no_date_and_its_bytes_repeat():
+    content = write(ordinary(), "pdf").content
+    assert not re.search(rb"CreationDate|CreateDate|ModDate", content)
+    assert write(ordinary(), "pdf").content == content
+
+
+def test_an_answer_never_stands_alone_on_a_page():
+    sections = [f"{'<p>line</p>' * count}<answer><p>Answer</p></answer><pagebreak/>" for count in range(34, 44)]
+    assert all("line" in page.extract_text() for page in pages(Sheet().document(*sections)))
