@@ -22,11 +22,18 @@ def head(quantity: str) -> Atom:
     return Atom("variable" if len(quantity) == 1 else "function", quantity)
 
 
-def general_form(trace: Trace, key: Key, typesetter: Typesetter) -> Row:
+def general_form(trace: Trace, key: Key, typesetter: Typesetter, unfolded: str = "") -> Row:
+    """A step of the quantity `unfolded` enters as its own formula, in which every step goes by its name."""
+
+    def by_name(node: Formula) -> list[Math] | None:
+        return _name(node.key) if isinstance(node, Ref) else None
+
     def leaf(node: Formula) -> list[Math] | None:
         match node:
             case Num(symbol=symbol) if symbol:
                 return _SYMBOLS.get(symbol, [variable(symbol)])
+            case Ref() if node.key.quantity == unfolded:
+                return typesetter.formula(trace.step(node.key).formula, by_name)
             case Ref(spelt_out=True):
                 return typesetter.formula(trace.step(node.key).formula, leaf)
             case Ref():

@@ -35,6 +35,7 @@ class Notation:
     def __init__(self, method: Method[Any], words: Catalogue, digits: int, here: Path = ()) -> None:
         self.method, self.words, self.digits, self.here = method, words, digits, here
         self.typesetter = Typesetter(words.decimal_mark)
+        self._natures: dict[Key, str] = {}
 
     def name(self, key: Key) -> list[Math]:
         of, at = key.of, key.at
@@ -64,8 +65,13 @@ class Notation:
             return [Atom("punctuation", "#"), Atom("number", part.text)]
         return [text('"x"' if part.text == "x" and part.kind != "attribute" else part.text)]
 
-    def general(self, key: Key) -> Row:
-        return general_form(self.method, key, self.typesetter)
+    def general(self, key: Key, unfolded: str = "") -> Row:
+        return general_form(self.method, key, self.typesetter, unfolded)
+
+    def fraction(self, key: Key) -> list[Math]:
+        """The unreduced fraction alone or, failing that, the decimal."""
+        fraction = self._unreduced(self._tidied(self.method.step(key).formula))
+        return self._set(fraction) if fraction else self.value(key)
 
     def decimal(self, key: Key) -> Rounded | None:
         value = self.method.step(key).exact
@@ -112,7 +118,10 @@ class Notation:
             is_reached = isinstance(value, Rational) and (not shown or shown[-1][1])
             if is_reached and bits <= _SHORT_BITS + 20 * with_exact:
                 is_new = not (links and _is_fraction(links[-1])) and not (decimal.is_exact and self._nature(key))
-                shown += [(self._set(closed), True)] if is_new else []
+                typed = rounded(value, _TYPED_DIGITS, significant=True)
+                # A mean enters later formulas as a decimal, so that is how it is first shown.
+                exact = Num(typed.number) if typed.is_exact and self._nature(key) == "measured" else closed
+                shown += [(self._set(exact), True)] if is_new else []
             elif with_exact and not decimal.is_exact and bits <= _PRINTED_BITS and _size(closed) <= _PRINTED_NODES:
                 is_said = bool(links) and shown[-1][1] and _size(links[-1]) <= min(_size(closed), 2)
                 remark = [] if is_said else [text(self.words.text("sheet.exactly")), SPACE, *self._set(closed)]
@@ -160,21 +169,33 @@ class Notation:
 
     def _operand(self, key: Key, among_decimals: bool) -> Formula:
         """A step's value as it enters a later formula."""
-        step, decimal, nature = self.method.step(key), self.decimal(key), self._nature(key)
+        step = self.method.step(key)
+        if isinstance(step.exact, Rational) and step.formula.role == "count":
+            return Num(step.exact.p)
+        decimal, nature = self.decimal(key), self._nature(key)
         assert decimal is not None
+        assert step.exact is not None
         if isinstance(step.exact, Rational):
             if step.formula.role in _UNREDUCED and (fraction := self._unreduced(step.formula)):
                 return fraction
             typed = rounded(step.exact, _TYPED_DIGITS, significant=True)
             if step.exact.q == 1 or (decimal.is_exact and among_decimals):
                 return Num(step.exact.p if step.exact.q == 1 else decimal.number)
-            if nature and typed.is_exact:
+            is_as_shown = nature == "measured" or decimal.is_exact or isinstance(step.formula, Num)
+            if nature and typed.is_exact and is_as_shown:
                 return Num(typed.number)
             if nature != "measured" and longest_number(closed := closed_form(step.exact)) <= _SHORT_BITS:
                 return closed
+        if step.formula.role == "variance" and decimal.number < 1:  # the root of 0.012 would be off in its third digit
+            decimal = rounded(step.exact, self.digits, significant=True)
         return Num(decimal.number, "" if decimal.is_exact else "rounded")
 
     def _nature(self, key: Key) -> str:
+        if key not in self._natures:
+            self._natures[key] = self._find_nature(key)
+        return self._natures[key]
+
+    def _find_nature(self, key: Key) -> str:
         """Whether a step comes of decimals: "measured" ones from the table, or "given" ones."""
         formula = self.method.step(key).formula
         roles = {node.role for node in f.walk(formula) if isinstance(node, Num) and node.value != 1}
@@ -238,4 +259,4 @@ def _is_fraction(formula: Formula) -> bool:
 
 
 def _size(formula: Formula) -> int:
-    return sum(1 for _ in f.walk(formula))
+    return len(f.walk(formula))

@@ -1,7 +1,7 @@
 """Renders templates that write the document tree as XML, and holds the objects that the tree refers to."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -20,6 +20,13 @@ class Page:
         self.words = catalogue(lang, templates)
         self._templates = templates
         self._objects: list[Math | Listing | Figure] = []
+        self._topics: set[Hashable] = set()
+
+    def is_new(self, *topic: Hashable) -> bool:
+        """True only the first time that a document asks about `topic`, so that it explains each thing once."""
+        is_new = topic not in self._topics
+        self._topics.add(topic)
+        return is_new
 
     def _refer(self, tag: str, item: Math | Listing | Figure) -> Markup:
         self._objects.append(item)

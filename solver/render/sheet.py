@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from markupsafe import Markup
 
 from solver.errors import Note
@@ -13,11 +14,12 @@ from solver.render.document import Document
 from solver.render.notation import as_typed
 from solver.render.page import Page
 from solver.render.view import KEY_MAKERS, View
-from solver.tables.model import Column, Dataset
+from solver.tables.model import MISSING, Categorical, Column, Dataset
 from solver.trace.formulas import Num
 
 _ROWS_IN_BRIEF = 10
 _LONGEST_CENTRED = 18
+_MOST_UNSEEN = 12
 
 _OUTLINES = {
     name: getattr(outlines, name)
@@ -53,7 +55,7 @@ def _parts(page: Page, lab: Lab, problems: list[Problem]) -> Iterator[Markup]:
         is_worksheet = lab.sheet.worksheet or item.sheet.worksheet
         is_new = item.source is not None and (previous is None or not _same_table(previous, item))
         noted = [] if is_new else noted
-        notes = [note for note in data.notes if note not in noted]
+        notes = [note for note in (*data.notes, *_unseen_values(item)) if note not in noted]
         noted += notes
         if is_new:
             most = None if is_worksheet or item.method.has_few_rows or item.sheet.detail == "full" else _ROWS_IN_BRIEF
@@ -71,6 +73,7 @@ def _parts(page: Page, lab: Lab, problems: list[Problem]) -> Iterator[Markup]:
             worksheet=is_worksheet,
             numbered=len(lab.problems) > 1,
             notes=notes,
+            rules_only=False,
             is_first=previous is None,
             states_digits=previous is None or previous.sheet.digits != item.sheet.digits,
             skipped=lab.skipped if previous is None else [],
@@ -79,6 +82,19 @@ def _parts(page: Page, lab: Lab, problems: list[Problem]) -> Iterator[Markup]:
             **_OUTLINES,
         )
         previous = item
+
+
+def _unseen_values(problem: Problem) -> Iterator[Note]:
+    """A value that no training row has still gets a branch and counts in smoothing, and the table cannot show it."""
+    if problem.source is None or problem.method.purpose != "attributes":
+        return
+    for column in problem.method.setup.data.training.attributes:
+        if isinstance(column, Categorical):
+            counts = np.bincount(column.codes[column.codes != MISSING], minlength=len(column.values))
+            if unseen := [column.values[code] for code in np.flatnonzero(counts == 0)[: _MOST_UNSEEN + 1]]:
+                listed = unseen if len(unseen) <= _MOST_UNSEEN else []
+                facts = {"column": column.name, "values": listed, "count": len(column.values)}
+                yield Note("sheet.unseen." + ("listed" if listed else "many"), facts)
 
 
 def _same_table(first: Problem, second: Problem) -> bool:

@@ -45,8 +45,11 @@ class View:
         """In place of `equation`, where the working would be too long."""
         return self.page.equation(self.notation.result(key))
 
-    def general(self, key: Key) -> Markup:
-        return self.page.equation(self.notation.general(key))
+    def general(self, key: Key, *, unfolded: str = "") -> Markup:
+        return self.page.equation(self.notation.general(key, unfolded))
+
+    def fraction(self, key: Key) -> Markup:
+        return self.page.math(self.notation.fraction(key))
 
     def line(self, key: Key, *, named: bool = False, percent: bool = False) -> Markup:
         return self.page.math(self.notation.chain(key, named=named, percent=percent))
@@ -136,6 +139,13 @@ class View:
         """The values that one row has."""
         known = (column for column in row.attributes if column.codes[0] != MISSING)
         return self.conditions(Condition(column.name, "=", column.values[column.codes[0]]) for column in known)
+
+    def values_at(self, name: str, path: Path) -> str:
+        """The different numbers that an attribute has on a path, rising."""
+        column = self.method.table.columns[name]
+        assert isinstance(column, Numeric)
+        codes = sorted(set(column.codes[self.method.tally.rows(path)].tolist()) - {MISSING})
+        return "; ".join(self.number(column.values[code]) for code in codes)
 
     def rows(self, numbers: Sequence[int]) -> str:
         return f"{{{', '.join(map(str, numbers))}}}" if numbers else "—"

@@ -34,7 +34,7 @@ def rows_of(text):
         "tie between “Стать” and “Студент?”. The first in order is taken: “Стать”.",
         "Дохід = Середній: rows {2, 5, 7, 8, 10} (3 “Так”, 2 “Ні”).",
         "if Дохід = Низький then Спортивний канал? = Ні else Спортивний канал? = Так",
-        "FP = 2 (false positives): predicted positive, but actually negative; rows {2, 10}.",
+        "FP = 2 (false positives): predicted “Так”, actually “Ні”; rows {2, 10}.",
         "Predicted: Ні TN = 3 FN = 0 NPV = 3/3 = 1 Predicted: Так FP = 2 TP = 5 PPV = 5/7 ≈ 0.714",
         "H(D) = −∑_C N(C)/N · log₂(N(C)/N)",
     ],
@@ -92,7 +92,8 @@ def test_a_worksheet_is_the_same_whatever_the_answers_are():
     problems = [re.search("Problem 1.*(?=Problem 4)", sheet)[0] for sheet in sheets]
     assert problems[0] == problems[1]
     assert all(
-        words in sheets[0] for words in ("Name:", "Gain(B)", "P(yes|x)", "smoothed", "In a tie", "base 2", "3 decimals")
+        words in sheets[0]
+        for words in ("Name:", "Gain(B)", "P(yes|x)", "smoothed", "If attributes tie", "base 2", "3 decimals")
     )
 
 
