@@ -171,11 +171,11 @@ class Choices:
         def scores(where: World) -> Scores:
             return {candidate: where.value(key) for candidate, key in contenders.items()}
 
-        causes = []
+        causes: list[Cause] = []
         if choice.key.quantity in ("Split", "Threshold", "Subset") and len(contenders) == len(choice.candidates):
             known = [score for score in scores(world).values() if score is not None]
             if scores(world)[answer] == (max if choice.lowest_wins else min)(known):
-                causes.append(Cause("lowest-gain"))
+                return (Cause("lowest-gain"),)  # a lost sign or subtraction would only say the same
         if choice.key.quantity != "Class" or choice.key == CLASS:
             variants = self._working.diagnoser.variants(world.method)
             causes += [cause for cause, other in variants if self._is_best(answer, choice, scores(other))]

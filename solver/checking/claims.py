@@ -71,7 +71,8 @@ def _as_in_a_spreadsheet(link: Link) -> Link:
     """A spreadsheet drops the zero of a typed 0.50."""
     if link.number is None or not 0 <= -place_of(link.number) < LEAST_DIGITS:
         return link
-    return link._replace(number=link.number.quantize(unit(-LEAST_DIGITS), context=LOSSLESS))
+    padded = link.number.quantize(unit(-LEAST_DIGITS), context=LOSSLESS)
+    return link._replace(text=str(padded), number=padded)
 
 
 def with_error_rates(links: tuple[Link, ...]) -> tuple[Link, ...]:
@@ -118,7 +119,7 @@ def _loosely(text: str, choice: Choice, method: Method[Any]) -> Alternative | No
     for part in parts:
         if isinstance(part, Term) and part.kind == "attribute":
             tests = [each for each in choice.candidates if getattr(each, "attribute", None) == part.text]
-            if len(tests) < 2:
+            if len(tests) < 2 or not set(tests) & set(choice.winners):  # else the answer must say which test
                 return tests[0] if tests else part
         elif not isinstance(part, Term) and isinstance(part.value, Decimal):
             cut = method.get(Key("Threshold", (keys.attribute(part.attribute),), at=keys.node_of(choice.key) or ()))

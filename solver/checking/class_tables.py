@@ -1,6 +1,7 @@
 """A class table, such as a Google Forms export: a row for each student and a column for each name."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -23,11 +24,17 @@ _ROWS_ABOVE_HEADINGS = 10
 def read_class_table(data: bytes, name: str, id_column: str | None, words: Vocabulary) -> list[Submission]:
     cells = _cells(data, name)
     written = [row for row in range(len(cells.widths)) if cells.filled[row]]
-    top = max(written[:_ROWS_ABOVE_HEADINGS], key=lambda row: min(int(cells.filled[row]), 2), default=None)
-    if top is None or top == written[-1] or cells.filled[top] < 2:
-        raise SolverError(f"{name} is no class table. It needs a row of names, and a row for each student under it.")
+    named = {
+        row: sum(_names_a_result(each, words) for each in cells.row(row)) for row in written[:_ROWS_ABOVE_HEADINGS]
+    }
+    top = max(named, key=named.__getitem__, default=None)
+    if top is None or top == written[-1] or not named[top]:
+        raise SolverError(
+            f"{name} is no class table. It needs a row of names, such as H(D), and a row for each student under it."
+        )
     headings = list(map(str, cells.row(top)))
     rows = {row: cells.row(row) + [""] * len(headings) for row in written if row > top}
+    rows = {row: texts for row, texts in rows.items() if texts[0] != "```" and not words.means(texts[0], "total")}
     for row in rows:
         if any(rows[row][len(headings) :]):
             raise SolverError(
@@ -58,6 +65,12 @@ def _cells(data: bytes, name: str) -> Cells:
 
         return read_office(data, name, None)
     return read_delimited(decode(data, None, name)[0], name)
+
+
+def _names_a_result(heading: str, words: Vocabulary) -> bool:
+    word, bracket, _ = unicodedata.normalize("NFKC", heading[:200]).partition("(")
+    word = re.sub(r".*[:\]]\s*(?=\S)|^\d+[.)] |[ =:]+$", "", word)
+    return bool(words.quantities(word)) and (bool(bracket) or len(word) > 1) and not words.means(heading, "aside")
 
 
 def _id_position(

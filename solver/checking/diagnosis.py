@@ -1,74 +1,111 @@
 """The known mistakes that reproduce a wrong number."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from solver.checking.expressions import Link
-from solver.checking.fitting import fit, has_enough_digits, place_of, rounds_to, shortens, worth
+from solver.checking.fitting import (
+    LEAST_DIGITS,
+    digits_of,
+    fit,
+    has_enough_digits,
+    place_of,
+    rounds_to,
+    shortens,
+    worth,
+)
 from solver.checking.intervals import WORKING, point, unit
-from solver.checking.miscounts import miscounts
+from solver.checking.miscounts import Miscount, miscounts
 from solver.checking.mistakes import mistaken_worlds
 from solver.checking.results import Cause
 from solver.checking.worlds import Given, World
-from solver.trace.formulas import Num
-from solver.trace.keys import Key
+from solver.trace.keys import Key, Term
 
-_FURTHEST_ROUNDING = Decimal("0.6")  # as a share of the number; a run of two-digit factors can drift far
-_SLACK_IN_LAST_PLACES = 12
+# How far rounding can take a result, with room to spare. Only a mistake that lands this near has its range worked out.
+_DRIFT_IN_LAST_PLACES = 12
+_DRIFT_AS_A_SHARE = 60
+
+_BARELY_THERE = Decimal("0.05")
+
+
+class _Reached(NamedTuple):
+    cause: Cause
+    world: World
+    value: Decimal | None
 
 
 class Diagnoser:
-    """Keeps each world's mistaken variants, which every sheet of a class draws on."""
+    """Keeps what each mistake makes of each step, which every sheet of a class draws on."""
 
     def __init__(self) -> None:
         self.variants = cache(mistaken_worlds)
+        self._reached = cache(self._find_reached)
         self._miscounts = cache(self._find_miscounts)
+        self._fitting: dict[tuple[str, World, Key], list[Miscount]] = {}
 
     def causes(self, link: Link, world: World, key: Key, shown: Callable[[World], Given]) -> tuple[Cause, ...]:
         """`shown` gives the steps on the sheet that are right in some world, as they are written."""
         value, right = worth(link, world), world.value(key)
         exact, rough = list[Cause](), list[Cause]()
-        for cause, other in self.variants(world.method):
-            reached = other.value(key)
-            if reached != right and _is_near(link, value if not link.has_names else reached, reached):
+        for cause, other, reached in self._reached(world, key):
+            if link.has_names or _is_near(value, reached, LEAST_DIGITS):
                 found = fit(link, other, key, {}) or fit(link, other, key, shown(other))
                 {"correct": exact, "rounding": rough, None: []}[found].append(cause)
         causes = exact + rough
         if link.number is not None and right is not None and _is_too_short(link.number, right):
             causes.append(Cause("too-few-digits"))
-        causes += self._miscount(link, world, key, shown(world))
-        return distinct(causes)
+        return distinct(causes + self._miscount(link, world, key, shown(world)))
+
+    def _find_reached(self, world: World, key: Key) -> list[_Reached]:
+        """The mistakes that touch a step. Of two options that come to the same, the longer adds nothing."""
+        found: list[_Reached] = []
+        for cause, other in self.variants(world.method):
+            value = other.value(key)
+            steps = (key, *world.sources(key))
+            if any(other.value(step) != world.value(step) for step in steps) and not any(
+                each.value == value and cause.option.startswith(f"{each.cause.option} ") for each in found
+            ):
+                found.append(_Reached(cause, other, value))
+        return found
 
     def _miscount(self, link: Link, world: World, key: Key, shown: Given) -> list[Cause]:
         """The one that fits best, among those that the sheet's own right lines do not rule out."""
-        value, fitting = worth(link, world), list[tuple[Decimal, int, int, Given]]()
-        if value is None or link.has_names:
-            return []
-        for counts, reached in self._miscounts(world, key):
-            if _is_near(link, value, reached) and (
-                key in counts or fit(link, world, key, {}, counts) or reached == value
-            ):
-                changed = (step for step in shown if step in counts or world.value(step, counts) != world.value(step))
-                if (key not in counts or reached == value) and not any(changed):
-                    fitting.append((WORKING.subtract(value, reached).copy_abs(), len(counts), len(fitting), counts))
-        if not fitting:
-            return []
-        counts = min(fitting)[-1]
-        by_class = [count for count in counts if count.of and getattr(count.of[-1], "kind", "") == "class"]
-        told = (by_class or list(counts))[:2]
-        return [
-            Cause("miscount", counts=tuple((each, int(counts[each].low), int(world.value(each) or 0)) for each in told))
-        ]
+        if (entry := (link.text, world, key)) not in self._fitting:
+            self._fitting[entry] = self._fitting_miscounts(link, world, key)
+        for miscount in self._fitting[entry]:
+            given = miscount.given(world, None)
+            if all(step not in miscount.counts and _value(world, step, given) == world.value(step) for step in shown):
+                by_class = [each for each in miscount.counts if each.of and isinstance(each.of[-1], Term)]
+                told = (by_class or list(miscount.counts))[:2]
+                counts = tuple((each, int(miscount.counts[each].low), int(world.value(each) or 0)) for each in told)
+                return [Cause("miscount", counts=counts)]
+        return []
 
-    def _find_miscounts(self, world: World, key: Key) -> list[tuple[Given, Decimal]]:
-        def reached() -> Iterator[tuple[Given, Decimal | None]]:
-            for shifts in miscounts(world, key):
-                counts = {count: point((world.value(count) or Decimal(0)) + by) for count, by in shifts.items()}
-                yield counts, counts[key].low if isinstance(world.formula(key), Num) else world.value(key, counts)
+    def _fitting_miscounts(self, link: Link, world: World, key: Key) -> list[Miscount]:
+        if link.has_names or (value := worth(link, world)) is None:
+            return []
+        significant = world.keeps_significant_digits(key)
+        numbers = link.decimals if link.number is None else [link.number]
+        digits = min((digits_of(number, significant=significant) for number in numbers), default=None)
+        gaps: list[tuple[Decimal, Miscount]] = []
+        for miscount, reached in self._miscounts(world, key):
+            may_fit = key not in miscount.counts and digits is not None and _is_near(value, reached, digits)
+            with suppress(ArithmeticError):
+                if reached == value or (may_fit and fit(link, world, key, {}, miscount.given(world, digits))):
+                    gaps.append((WORKING.subtract(value, reached).copy_abs(), miscount))
+        return [miscount for _, miscount in sorted(gaps, key=lambda entry: entry[0])]
+
+    def _find_miscounts(self, world: World, key: Key) -> list[tuple[Miscount, Decimal]]:
+        def reached() -> Iterator[tuple[Miscount, Decimal | None]]:
+            for miscount in miscounts(world, key):
+                with suppress(ArithmeticError):  # the only row of a branch was missed
+                    yield miscount, _value(world, key, miscount.given(world, None))
 
         right = world.value(key)
-        return [(counts, value) for counts, value in reached() if value is not None and value != right]
+        return [(miscount, value) for miscount, value in reached() if value is not None and value != right]
 
 
 def distinct(causes: list[Cause]) -> tuple[Cause, ...]:
@@ -78,17 +115,19 @@ def distinct(causes: list[Cause]) -> tuple[Cause, ...]:
     return tuple(first.values())
 
 
-def _is_near(link: Link, value: Decimal | None, reached: Decimal | None) -> bool:
-    """A cheap test that spares working out the range of most mistakes."""
+def _value(world: World, key: Key, given: Given) -> Decimal | None:
+    return given[key].low if key in given else world.value(key, given)
+
+
+def _is_near(value: Decimal | None, reached: Decimal | None, digits: int) -> bool:
     if value is None or reached is None:
         return value is reached
-    place = place_of(link.number) if link.number is not None else max(map(place_of, link.decimals), default=-30)
-    slack = WORKING.multiply(unit(min(place, -2)), _SLACK_IN_LAST_PLACES)
-    return WORKING.subtract(value, reached).copy_abs() <= WORKING.fma(reached.copy_abs(), _FURTHEST_ROUNDING, slack)
+    drift = WORKING.multiply(unit(-digits), WORKING.fma(reached.copy_abs(), _DRIFT_AS_A_SHARE, _DRIFT_IN_LAST_PLACES))
+    return WORKING.subtract(value, reached).copy_abs() <= drift
 
 
 def _is_too_short(number: Decimal, right: Decimal) -> bool:
-    """A bare 0 is taken for a rounding only where two decimals would show nothing more."""
-    if has_enough_digits(number) or (not number and not place_of(number) and right.copy_abs() >= Decimal("0.05")):
+    """A bare 0 is taken for a rounding only of a number that is small."""
+    if has_enough_digits(number) or (not number and not place_of(number) and right.copy_abs() >= _BARELY_THERE):
         return False
     return rounds_to(right, number) or (place_of(number) < 0 and shortens(point(right), number))

@@ -20,3 +20,4 @@ class Submission(NamedTuple):
     entries: tuple[Entry, ...] = ()
     fault: Note | None = None  # why the file could not be read
     filed_as: str = ""  # the name that the file or the id column gives, whatever the sheet says
+    warnings: tuple[str, ...] = ()  # in English, for standard error

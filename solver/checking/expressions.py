@@ -172,7 +172,7 @@ class _Parser:
             return Ref(self._read_name(text))
         if kind == "log":
             base = {"ln": "e", "lg": "10"}.get(text.lower()) or text[3:].strip("_()").lower() or self._base
-            argument, *own_base = self._arguments(most=2)
+            argument, *own_base = self._arguments(most=2, takes_fraction=True)
             return Op("log", (argument, *own_base)) if own_base else f.log(argument, base)
         if kind == "function" and text.lower() == "max":
             return Op("max", tuple(self._arguments(most=MOST_TOKENS)))
@@ -180,10 +180,10 @@ class _Parser:
             return Op("exp" if text.lower() == "exp" else "sqrt", tuple(self._arguments(most=1)))
         raise UnreadError("value", text=self._text)
 
-    def _arguments(self, most: int) -> list[Formula]:
+    def _arguments(self, most: int, takes_fraction: bool = False) -> list[Formula]:
         if not self._takes("("):
             argument = self._factor()
-            if self._next.text == "/" and self._waiting[-2].kind == "number":  # log₂ 3/5
+            if takes_fraction and self._next.text == "/" and self._waiting[-2].kind == "number":  # log₂ 3/5
                 self._waiting.pop()
                 return [f.ratio(argument, self._factor())]
             return [argument]

@@ -4,20 +4,18 @@ from collections.abc import Sequence
 
 from solver.checking.choices import Choices, precedence
 from solver.checking.claims import Claim
-from solver.checking.diagnosis import Diagnoser
 from solver.checking.results import ACCEPTED, Finding, UnreadError, remark
 from solver.checking.trees import Reading, TreeReader, read_rules
 from solver.checking.vocabulary import Vocabulary
 from solver.checking.working import Working
-from solver.checking.worlds import World
 from solver.methods.trees.method import TREE, Tree
 from solver.trace import keys
 from solver.trace.keys import Alternative, Key
 
 
 class Judge:
-    def __init__(self, world: World, claims: Sequence[Claim], diagnoser: Diagnoser, words: Vocabulary) -> None:
-        self.working = Working(world, (claim for claim in claims if claim.links), diagnoser)
+    def __init__(self, working: Working, claims: Sequence[Claim], words: Vocabulary) -> None:
+        self.working = working
         self.findings: dict[Claim, Finding] = {}
         self._choices = Choices(self.working)
         self._mark_choices([claim for claim in claims if not claim.links], words)

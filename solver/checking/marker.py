@@ -11,8 +11,9 @@ from solver.checking.judge import Judge
 from solver.checking.naming import prefix_of
 from solver.checking.reading import Read, Reader
 from solver.checking.results import VERDICTS, Line, Mark, MarkedSheet, Verdict
-from solver.checking.statements import Statement, statements
+from solver.checking.statements import Statement
 from solver.checking.vocabulary import vocabulary
+from solver.checking.working import Working
 from solver.checking.worlds import World
 from solver.problems.model import Lab, Problem
 from solver.trace.keys import Key
@@ -27,12 +28,14 @@ class Marker:
         self._diagnoser = Diagnoser()
 
     def mark(self, submission: Submission) -> MarkedSheet:
-        everything = list(self._reader.read(statements(submission.entries, self._words)))
+        everything = list(self._reader.read(submission.entries))
         read = [(statement, each) for statement, each in everything if not each.is_aside]
         claims: dict[int, list[Claim]] = {}
         for problem, claim in dict.fromkeys(pair for _, each in read for pair in each.claims):
             claims.setdefault(problem, []).append(claim)
-        judges = {at: Judge(self._worlds[at], its, self._diagnoser, self._words) for at, its in claims.items()}
+        judges: dict[int, Judge] = {}
+        for at in sorted(claims, key=lambda at: bool(self._problems[at].method.setup.others)):
+            judges[at] = Judge(self._working(at, claims[at], judges), claims[at], self._words)
         lines, verdicts = [], dict[tuple[int, Key], list[Verdict]]()
         for statement, each in read:
             lines.append(line := self._line(statement, each, judges))
@@ -45,7 +48,14 @@ class Marker:
             for _, each in everything
             if each.is_aside
         ]
-        return MarkedSheet(submission, self.lab, lines, marks, asides)
+        return MarkedSheet(submission, self.lab, lines, marks, [*submission.warnings, *asides])
+
+    def _working(self, at: int, claims: list[Claim], judges: dict[int, Judge]) -> Working:
+        """A comparison is of the methods as this sheet has worked them."""
+        world, worked = self._worlds[at], {self._worlds[other].method: judge.working for other, judge in judges.items()}
+        own = world.drawing_on({method: working.own.method for method, working in worked.items()})
+        followed = world.drawing_on({method: working.followed.method for method, working in worked.items()})
+        return Working(own, followed, claims, self._diagnoser)
 
     def _line(self, statement: Statement, read: Read, judges: dict[int, Judge]) -> Line:
         """A line that is the same result in several problems gets its best verdict among them."""

@@ -11,6 +11,7 @@ from solver.checking.submissions import read_submissions
 from solver.errors import SolverError
 from solver.options import parsers
 from solver.problems.plan import plan
+from solver.render.catalogue import catalogue
 from solver.render.library import overrides_folder
 
 
@@ -34,6 +35,8 @@ def check(
     overrides, id_column = overrides_folder(templates), None if id is None else parsers.name(id)
     lab = plan(table, options)
     marker, submissions = Marker(lab, overrides), read_submissions(answers, id_column, overrides)
+    if len(submissions) == 1 and (fault := submissions[0].fault):
+        raise SolverError(f"{submissions[0].file}: {catalogue('en').text(fault.code)}")
     sheets: list[MarkedSheet] = []
     for submission in submissions:
         progress.report("Marking", len(sheets), len(submissions))

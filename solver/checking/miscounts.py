@@ -2,8 +2,11 @@
 
 import itertools
 from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
 
-from solver.checking.worlds import World
+from solver.checking.intervals import point
+from solver.checking.worlds import Given, World
 from solver.methods.evaluation import CELLS
 from solver.methods.trees.method import Tree
 from solver.tables.counting import Path
@@ -16,25 +19,38 @@ Shifts = dict[Key, int]
 _MOST_COUNTS = 80  # with more, nearly any number could be reached by some slip
 
 
-def miscounts(world: World, key: Key) -> list[Shifts]:
+class Miscount(NamedTuple):
+    counts: Given  # as they were taken
+    only: Key | None = None  # the one step that they went into, if not all
+    spared: Key | None = None  # a step that was worked before, from the right counts
+
+    def given(self, world: World, digits: int | None) -> Given:
+        if self.only:
+            return {self.only: world.entering(self.only, digits, self.counts)}
+        return {**self.counts, self.spared: world.entering(self.spared, digits)} if self.spared else self.counts
+
+
+class _Slip(NamedTuple):
+    shifts: Shifts
+    only: Key | None = None
+    spared: Key | None = None
+
+
+def miscounts(world: World, key: Key) -> list[Miscount]:
     """Changes to the counts that a step rests on, the smallest first."""
-    counts = {each for each in {key, *world.sources(key)} if _is_count(world, each)}
+    sources = world.sources(key)
+    counts = {each for each in {key, *sources} if _is_count(world, each)}
     if len(counts) > _MOST_COUNTS or world.method.facts:
         return []
-    ordered = sorted(counts, key=lambda count: (-len(count.of), count.name))
-    of_rows = [count for count in ordered if count.quantity == "N"]
-    # The shares of a node add up to 1, so there a count never changes alone.
-    alone = [count for count in ordered if count == key or not (isinstance(world.method, Tree) and count in of_rows)]
-    slips = [
-        {count: shift} for count in alone if count.of or count == key or count.quantity in CELLS for shift in (-1, 1)
-    ]
-    slips += [
-        {one: -1, other: 1} for one, other in itertools.permutations(ordered, 2) if {one[0], other[0]} <= {*CELLS}
-    ]
-    slips += _moved_rows(world, of_rows)
-    kept = ({count: by for count, by in slip.items() if count in counts and by} for slip in slips)
-    possible = (slip for slip in kept if slip and all((world.value(each) or 0) + by >= 0 for each, by in slip.items()))
-    return list({frozenset(slip.items()): slip for slip in possible}.values())
+    found: dict[object, Miscount] = {}
+    for shifts, only, spared in _slips(world, key, sorted(counts, key=lambda count: (-len(count.of), count.name))):
+        taken = {each: (world.value(each) or Decimal(0)) + by for each, by in shifts.items() if by and each in counts}
+        if taken and min(taken.values()) >= 0 and (only is None or only in sources):
+            miscount = Miscount(
+                {each: point(n) for each, n in taken.items()}, only, spared if spared in sources else None
+            )
+            found.setdefault((frozenset(taken.items()), *miscount[1:]), miscount)
+    return list(found.values())
 
 
 def _is_count(world: World, key: Key) -> bool:
@@ -42,26 +58,34 @@ def _is_count(world: World, key: Key) -> bool:
     return isinstance(formula, Num) and formula.role == "count"
 
 
-def _moved_rows(world: World, counts: list[Key]) -> Iterator[Shifts]:
-    cells = [
-        (path, count.of[-1].text)
-        for count in counts
-        if count.of and isinstance(count.of[-1], Term) and count.of[-1].kind == "class"
-        if (path := keys.as_path(count.of[:-1])) is not None
-    ]
-    paths = list(
-        dict.fromkeys([*(path for path, _ in cells), *filter(None, (keys.as_path(each.of) for each in counts))])
-    )
+def _slips(world: World, key: Key, counts: list[Key]) -> Iterator[_Slip]:
+    for count in counts:
+        # The shares of a tree's node add up to 1, so there a count never changes alone; nor is the table's size missed.
+        is_bound = count.quantity == "N" and (isinstance(world.method, Tree) or not count.of)
+        yield from (_Slip({count: shift}) for shift in (-1, 1) if count == key or not is_bound)
+    cells = [count for count in counts if count.quantity in CELLS]
+    yield from (_Slip({one: -1, other: 1}) for one, other in itertools.permutations(cells, 2))
+    paths = list(dict.fromkeys(_path_of(count) for count in counts if count.quantity == "N"))
     for path, label in itertools.product(paths, world.method.classes):
-        if not world.value(keys.count(path, label)):
-            continue
-        row = _row(path, label)
-        for other in (each for each in world.method.classes if each != label):
-            yield {keys.count(path, label): -1, keys.count(path, other): 1}
-            yield _difference(_row(path, other), row)
-        yield from (dict.fromkeys(row[:reach], -1) for reach in (2, 3, len(row)))
-        for sibling in (each for each in paths if each != path and each and path and _are_siblings(each, path)):
-            yield _difference(_row(sibling, label), row)
+        if world.value(keys.count(path, label)):
+            yield from _one_row(world, path, label, [each for each in paths if _are_siblings(each, path)])
+
+
+def _one_row(world: World, path: Path, label: str, siblings: list[Path]) -> Iterator[_Slip]:
+    method, row = world.method, _row(path, label)
+    others = [each for each in method.classes if each != label]
+    yield from (_Slip({keys.count(path, label): -1, keys.count(path, other): 1}) for other in others)
+    yield _Slip(dict.fromkeys(row[:2], -1))
+    if isinstance(method, Tree) and path:
+        yield _Slip(dict.fromkeys(row[:2], -1), only=keys.of_node(method.measure, path))
+        yield _Slip(dict.fromkeys(row[:3], -1), spared=keys.of_node(method.measure, path[:-1]))
+    yield from (_Slip(_difference(_row(sibling, label), row)) for sibling in siblings)
+    yield from (_Slip(_difference(_row(path, other), row)) for other in others)
+    yield _Slip(dict.fromkeys(row, -1))
+
+
+def _path_of(count: Key) -> Path:
+    return tuple(part for part in count.of if not isinstance(part, Term))
 
 
 def _row(path: Path, label: str) -> list[Key]:
@@ -74,4 +98,4 @@ def _difference(gained: list[Key], lost: list[Key]) -> Shifts:
 
 
 def _are_siblings(one: Path, other: Path) -> bool:
-    return one[:-1] == other[:-1] and one[-1].attribute == other[-1].attribute
+    return one != other and bool(one and other) and one[:-1] == other[:-1] and one[-1].attribute == other[-1].attribute

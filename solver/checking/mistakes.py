@@ -80,6 +80,10 @@ def _of(*quantities: str) -> Callable[[Key], bool]:
     return lambda key: key.quantity in quantities
 
 
+def _is_remainder(key: Key) -> bool:
+    return bool(key.given)
+
+
 def _is_conditional(key: Key) -> bool:
     return key.quantity == "P" and bool(key.given) and keys.X not in key.of + key.given
 
@@ -157,6 +161,7 @@ def _with_laplace(variants: Variants) -> Variants:
     return lambda method: variants(method) if method.smoothed and method.options.m_estimate is None else []
 
 
+_ROOT_SIZE = ("node size", lambda site: Ref(site.method.mass(())))
 _BY_VALUE = ("size", lambda site: _over_all_classes(site, "count"))
 _CLASSES_FOR_VALUES = ("values", lambda site: Num(len(site.method.classes)))
 
@@ -175,8 +180,8 @@ MISTAKES = (
         ),
     ),
     Mistake("remainder-as-gain", Tree, (_swap(("*", _remainder), where=_of("Gain")),)),
-    Mistake("unweighted-mean", Tree, (_swap(("weight", _equal_weight), where=lambda key: bool(key.given)),)),
-    Mistake("root-weights", Tree, (_swap(("node size", lambda site: Ref(site.method.mass(())))),)),
+    Mistake("unweighted-mean", Tree, (_swap(("weight", _equal_weight), where=_is_remainder),)),
+    Mistake("root-weights", Tree, (_swap(_ROOT_SIZE, where=_is_remainder), _swap(_ROOT_SIZE))),
     Mistake("root-entropy", Tree, (_swap(("parent", lambda site: Ref(keys.of_node(site.method.measure, ())))),)),
     Mistake("error-rate", Method, (_swap(("accuracy", lambda site: f.difference(f.ONE, site.node))),)),
     Mistake("fp-fn-swapped", Classifier, (_swap(("*", _opposite_cell), where=_of("FP", "FN")),)),

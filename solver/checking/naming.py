@@ -144,9 +144,11 @@ class Names:
     ) -> list[Meaning]:
         found: dict[bool, list[Meaning]] = {}
         for at in problems:
-            for meaning, by_context in self._in_problem(at, spelt, quantities, place, name):
-                found.setdefault(by_context, []).append(meaning)
-                break
+            # A word such as "точность" is one quantity in some books and another in others.
+            if own := sorted(self._in_problem(at, spelt, quantities, place, name), key=lambda each: not each[1]):
+                (meaning, by_context), *others = own
+                other = next((each.key for each, also in others if also == by_context), None)
+                found.setdefault(by_context, []).append(meaning._replace(otherwise=meaning.otherwise or other))
         if not found:
             methods = [self._problems[at].method for at in problems]
             pieces = (piece for piece in (*spelt.of, *spelt.given, *spelt.at))
@@ -181,6 +183,7 @@ class Names:
                     if key := _key(spelling.spelt, method, name):
                         root = _key(Spelt(quantity, ("D",)), method, name) if spelling.may_be_root else None
                         yield Meaning(at, key, root), spelling.by_context
+                        break
             except SolverError:  # a number too long to be a threshold
                 continue
 

@@ -5,21 +5,24 @@ from decimal import Decimal
 
 from solver.checking.worlds import World
 from solver.methods.evaluation import CELLS, RATES
+from solver.tables.counting import Condition
 from solver.trace.keys import Key
 
 COUNTS = frozenset({"N", "Errors", "Words", *CELLS})
 
 _SHARES = frozenset({"P", "Score", "ACC", "F1", "Gini", "Error", "GainRatio", *RATES})
-_FACTORS = frozenset({"P", "Score", "Var", "SD"})
 
 
 def is_plausible(world: World, key: Key, value: Decimal) -> bool:
-    """Not an impossible value, such as a probability of 2, nor a zero that would wipe out a product."""
+    """Not an impossible value, such as a probability of 2, nor a zero, unless it is one term of several."""
     quantity, method = key.quantity, world.method
     if quantity in ("Mean", "LogScore"):
         return True
-    if value < 0 or (not value and quantity in _FACTORS):
-        return False
+    if value <= 0:
+        is_of_one_branch = quantity in ("H", "Gini", "Error", "Errors", "N") and isinstance(
+            key.of[0] if key.of else None, Condition
+        )
+        return not value and (is_of_one_branch or quantity in CELLS)
     if quantity in COUNTS:
         objects = max(int(table.weights.sum()) for table in (method.table, getattr(method, "judged", method.table)))
         return value == value.to_integral_value() and bool(value <= objects or method.words or method.facts)

@@ -1,23 +1,29 @@
 """Each statement of a sheet as claims about the lab's problems."""
 
+import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from solver.checking.claims import Claim, read_answer, read_links, with_error_rates
+from solver.checking.entries import Entry
 from solver.checking.expressions import Link
 from solver.checking.fitting import chain_fits, follows
 from solver.checking.naming import Meaning, Names, Scope
 from solver.checking.results import Finding, UnreadError, remark
-from solver.checking.statements import Statement
+from solver.checking.statements import Statement, statements
 from solver.checking.vocabulary import Vocabulary
 from solver.checking.worlds import World
 from solver.methods.trees.method import TREE
 from solver.problems.model import Lab
+from solver.spelling import skeleton
 from solver.trace import keys
 from solver.trace.formulas import Ref
 from solver.trace.keys import Key, Term
-from solver.trace.steps import Choice
+from solver.trace.steps import Choice, Step
+
+_FULL_WIDTH, _WIDE_OFFSET = re.compile("[\uff01-\uff5e]"), 0xFEE0
+_IN_LETTERS, _ANY_CLASS = re.compile(r"[∑∏]|\b[AC]\b"), re.compile(r"\bC\b")
 
 
 class Read(NamedTuple):
@@ -36,9 +42,9 @@ class Reader:
         self._worlds, self._words = worlds, words
         self._read = cache(self._read_statement)
 
-    def read(self, statements: Iterable[Statement]) -> Iterator[tuple[Statement, Read]]:
+    def read(self, entries: Iterable[Entry]) -> Iterator[tuple[Statement, Read]]:
         scope = self.names.whole
-        for statement in statements:
+        for statement in statements(map(self._narrowed, entries), self._words):
             if statement.kind != "context":
                 yield from ((statement, read) for read in self._read(statement._replace(line=0), scope))
                 continue
@@ -47,6 +53,21 @@ class Reader:
             except UnreadError as error:
                 scope = Scope(scope.problems)
                 yield statement, Read(statement.text, finding=Finding("unread", note=error.note))
+
+    def _narrowed(self, entry: Entry) -> Entry:
+        text, heading = (
+            each.translate(self._narrow_forms) if each and _FULL_WIDTH.search(each) else each for each in entry[1:]
+        )
+        return Entry(entry.line, text or "", heading)
+
+    @cached_property
+    def _narrow_forms(self) -> dict[int, int]:
+        """A Chinese keyboard types wide brackets and digits. Those that the table's labels hold stay as they are."""
+        columns = (
+            each for world in self._worlds for each in (*world.method.table.attributes, world.method.table.target)
+        )
+        kept = {sign for column in columns for label in (column.name, *column.values) for sign in str(label)}
+        return {code: code - _WIDE_OFFSET for code in range(0xFF01, 0xFF5F) if chr(code) not in kept}
 
     def _read_statement(self, statement: Statement, scope: Scope) -> list[Read]:
         meanings: list[Meaning] = []
@@ -59,9 +80,35 @@ class Reader:
             meanings = self.names.meanings(scope, statement.name)
             return self._claims(statement, scope, meanings)
         except UnreadError as error:
+            if _IN_LETTERS.search(statement.text) and self._is_general_formula(statement, scope):
+                return [Read(statement.name, finding=Finding("correct", earns=False))]
             name = meanings[0].key.name if meanings else statement.name or statement.text
             is_aside = bool(statement.cell) and not meanings and error.code == "quantity" and "(" not in statement.name
             return [Read(name, (), Finding("unread", note=error.note), tuple(meanings), is_aside)]
+
+    def _is_general_formula(self, statement: Statement, scope: Scope) -> bool:
+        """One that a solution prints, or any in which C stands for a class and that holds for each."""
+
+        def holds(at: int, label: str) -> bool:
+            spelt = Key("", (keys.class_(label),)).name[1:-1]
+            name, value = (_ANY_CLASS.sub(lambda _: spelt, each) for each in (statement.name, statement.value))
+            try:
+                meaning, *_ = self.names.meanings(Scope((at,)), name)
+                claim, *_ = self._in_problem(statement._replace(value=value), Scope((at,)), meaning)
+            except UnreadError:
+                return False
+            is_lettered = bool(claim.links) and all(link.has_names for link in claim.links)
+            return is_lettered and _is_true(claim.links, self._worlds[meaning.problem], claim.key)
+
+        return skeleton(statement.text) in self._general_formulas or any(
+            all(holds(at, label) for label in self._worlds[at].method.classes) for at in scope.problems
+        )
+
+    @cached_property
+    def _general_formulas(self) -> frozenset[str]:
+        from solver.checking.textbook import general_formulas
+
+        return general_formulas(self._worlds)
 
     def _with_prefix(self, scope: Scope, prefix: str) -> Scope:
         """A caption of several words, as in "Step 2: H(D) = 1", is passed over."""
@@ -108,7 +155,8 @@ class Reader:
         links = read_links(statement, Scope((meaning.problem,), scope.place), self.names, self._words, method)
         if statement.relation in "∝∼~" and (score := _score_of(key)):
             key, otherwise = score, key if statement.relation == "~" else None
-        if otherwise and not _is_true(links, world, key) and _is_true(links, world, otherwise):
+        is_open = otherwise is not None and isinstance(method.get(otherwise), Step) and not _is_true(links, world, key)
+        if otherwise and is_open and _is_true(links, world, otherwise):
             key = otherwise
         subjects = [key]
         while len(links) > 1 and isinstance(links[0].formula, Ref):

@@ -52,7 +52,7 @@ def as_node(piece: str, method: Method[Any], words: Vocabulary) -> Pieces:
         for path, its_number in getattr(method, "short_names", {}).items():
             if its_number == number:
                 return tuple(map(keys.label_of, path))
-    if any(not isinstance(part, Term) or part.kind == "attribute" for _, part in readings(piece, method)):
+    if any(part not in (keys.D, keys.X) for _, part in readings(piece, method)):
         return (piece,)
     if words.means(piece, "all-rows") or find(unquote(piece), [method.table.target.name]):
         return ()
@@ -104,13 +104,21 @@ class Speller:
 
     def _in_a_tree(self, spelt: Spelt, method: Tree) -> Iterator[Spelling]:
         quantity, (node, subject) = spelt.quantity, self._place
-        of, given, at = self._nodes(spelt.of), self._nodes(spelt.given), self._nodes(spelt.at)
+        of, at = self._nodes(spelt.of), self._nodes(spelt.at)
+        given = (
+            spelt.given
+            if all(term_in(piece, "attribute", method) for piece in spelt.given)
+            else self._nodes(spelt.given)
+        )
         is_placed = bool(spelt.at) or any(map(_SHORT_NAME.fullmatch, spelt.of))
         here = () if is_placed else node
         if quantity in _OF_A_SPLIT:
-            pieces = (*of, *given) or ((subject,) if subject else ())
+            pieces = (*spelt.of, *spelt.given) or ((subject,) if subject else ())
             for part, above in [(pieces[-1], pieces[:-1]), (pieces[0], pieces[1:])] if pieces else ():
-                yield Spelling(Spelt(quantity, (part,), (), self._above(part, at + above, here)), bool(node or subject))
+                yield Spelling(
+                    Spelt(quantity, (part,), (), self._above(part, at + self._nodes(above), here)),
+                    bool(node or subject),
+                )
             return
         if quantity == "N":
             if here and not (of and term_in(of[0], "attribute", method)):

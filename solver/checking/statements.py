@@ -10,13 +10,18 @@ from solver.checking.vocabulary import Vocabulary
 from solver.methods.trees.method import TREE
 from solver.tables.cells import SheetDate, SheetNumber
 
-LONGEST_LINE = 20_000
+LONGEST_LINE = 50_000
 ARROW = "→"  # also the quantity of `Sunny → Yes`, which is a rule or a leaf
 
 _RELATION = r":=|~=|==|(?<![<>])=(?!>)|[≈∼~∝≃≅]"
-_ARROWS = r"→|⇒|⟶|-+>|=>"
+_ARROWS_BY_RANK = ("[→⇒⟶]| -{1,3}> | => ", "-{1,3}>", "=>")  # a later one may be part of a label, as in age=>40
+_ARROWS = "|".join(_ARROWS_BY_RANK)
+_GOES_ON = re.compile(rf"{_RELATION}|[+·×/]|[-−–*] ?(?:[0-9(]|log)|− ")
 _BULLET = re.compile(r"(?:[-–•*┃]|\d{1,3}[.)]|[^\W\d_]\))\s+(?=[^\W\d_]|\[)")
 _BLANK = re.compile(r"[\s_…]*|\.{3,}")
+_WORDS_THEN_A_SUM = re.compile(r"(?!l[nog]|sqrt|exp)([^\W\d_]+(?: [^\W\d_]+)*) ([0-9].*[-+−·×*/].*)")
+_HEADED = re.compile(r"(\w{1,20}: (?=\w+ ?[:=]))?(\w{1,20}) ?[:=] ?")
+_MAY_HOLD_ARROWS = (TREE.name, "Class", "Best", "Split", "Leaf")
 _PER_CENT = re.compile(r"[0-9.,]+ ?%")
 
 
@@ -32,12 +37,18 @@ class Statement(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def cut(text: str, marks: str) -> tuple[str, ...]:
-    """As `re.split` with the marks kept, but only outside quotes and brackets."""
-    pieces, start, depth = list[str](), 0, 0
-    for token in re.finditer(rf'"(?:[^"]|"")*"|([(\[{{])|([)\]}}])|({marks})', text):
-        depth = max(depth + bool(token[1]) - bool(token[2]), 0)
-        if token[3] and not depth:
+def cut(text: str, marks: str, brackets: str = "()[]{}") -> tuple[str, ...]:
+    """As `re.split` with the marks kept, but only outside quotes and brackets.
+
+    Within one kind of bracket no other counts, since a label may hold a stray one.
+    """
+    pieces, start, depth, pair = list[str](), 0, 0, ""
+    for token in re.finditer(rf'"(?:[^"]|"")*"|([{re.escape(brackets)}])|({marks})', text):
+        if token[1] and not depth and token[1] in brackets[::2]:
+            pair, depth = brackets[brackets.index(token[1]) :][:2], 1
+        elif token[1] and depth and token[1] in pair:
+            depth += 1 if token[1] == pair[0] else -1
+        elif token[2] and not depth:
             pieces += [text[start : token.start()], token[0]]
             start = token.end()
     return (*pieces, text[start:])
@@ -45,25 +56,33 @@ def cut(text: str, marks: str) -> tuple[str, ...]:
 
 def chain(value: str, words: Vocabulary) -> list[str]:
     """The links of `a = b ≈ c`. A closing `(87.4%)` or `(exactly 1/3)` says the same again, so it is one more."""
-    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//)")[0].rstrip(" .,;"), _RELATION)[::2]]
-    before, _, remark = links[-1].partition(" (")
-    while remark.endswith(")"):
-        word, _, rest = remark[:-1].partition(" ")
-        if _PER_CENT.fullmatch(remark[:-1]) or words.means(remark[:-1], "undefined"):
-            return [*links[:-1], before, remark[:-1]]
-        if words.means(word, "exactly"):
-            return [*links[:-1], rest, before]
-        skipped, _, remark = remark.partition(" (")
-        before += f" ({skipped}"
+    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//)")[0].rstrip(" .,;:"), _RELATION)[::2]]
+    before, remark = _closing_brackets(links[-1])
+    word, _, rest = remark.partition(" ")
+    if _PER_CENT.fullmatch(remark) or words.means(remark, "undefined"):
+        links[-1:] = before, remark
+    elif words.means(word, "exactly"):
+        links[-1:] = rest, before
     return [link for link in links if not _BLANK.fullmatch(link)]
+
+
+def _closing_brackets(text: str) -> tuple[str, str]:
+    """A text that ends with a space and something in brackets, as those two parts."""
+    depth = 0
+    for position in reversed(range(len(text) if text.endswith(")") else 0)):
+        depth += {")": 1, "(": -1}.get(text[position], 0)
+        if not depth:
+            return (text[: position - 1], text[position + 1 : -1]) if text[:position].endswith(" ") else (text, "")
+    return text, ""
 
 
 def rules(text: str) -> list[tuple[str, str]]:
     """`a, b → Yes; c → No` as pairs of a path and a class. The last class has no path if an arrow is missing."""
-    path, *segments = cut(text.rstrip(" ;"), _ARROWS)[::2]
+    ways = (cut(text.rstrip(" ;"), arrow, "(){}") for arrow in _ARROWS_BY_RANK)
+    path, *segments = max(ways, key=lambda pieces: len(pieces) > 1)[::2]
     found = []
     for segment in segments[:-1]:
-        label, *rest = max((cut(segment, mark) for mark in ";,"), key=lambda pieces: len(pieces) > 1)
+        label, *rest = max((cut(segment, mark, "(){}") for mark in ";,"), key=lambda pieces: len(pieces) > 1)
         found.append((path.strip(), label.strip()))
         path = "".join(rest[1:]).lstrip(" ;")
     return [*found, (path.strip(), segments[-1].strip())] if segments else [("", path.strip())]
@@ -83,25 +102,46 @@ def statements(entries: Iterable[Entry], words: Vocabulary) -> Iterator[Statemen
 
 
 def _joined(entries: Iterable[Entry], words: Vocabulary) -> list[Entry]:
-    """A line that opens with a sign goes on from the last, and so do the rules under `Tree =`."""
+    """A line goes on from the last if it opens with a sign, is inside its brackets, or is a rule under `Tree =`."""
     joined: list[tuple[Entry, list[str]]] = []
-    in_tree = False
+    in_tree, unclosed = False, 0
     for entry in entries:
-        text = entry.text
+        text = entry.text if entry.heading else _unheaded(entry.text, words)
         can_go_on = joined and entry.heading is None and not joined[-1][0].text.startswith("[")
-        if can_go_on and re.match(rf"{_RELATION}|[+·×/]|[-−–*] ?(?:[0-9(]|log)|− ", text):
+        is_inside = unclosed > 0 and len(cut(text[:LONGEST_LINE], _RELATION)) == 1 and not text.startswith("[")
+        if can_go_on and (is_inside or _GOES_ON.match(text) or _is_remark(text, words)):
             joined[-1][1].append(text)
         elif can_go_on and in_tree and _is_rule(text, words):
             joined[-1][1].append(text if joined[-1][1][-1].endswith((";", "=")) else f"; {text}")
         else:
             joined.append((entry, [text]))
+            unclosed = 0
             in_tree = words.quantities(cut(text[:100], _RELATION)[0].rpartition(":")[2]) == [TREE.name]
-    return [entry if len(texts) == 1 else entry._replace(text=" ".join(texts)) for entry, texts in joined]
+        unclosed += text.count("(") - text.count(")")
+    return [entry if entry.heading else entry._replace(text=" ".join(texts)) for entry, texts in joined]
+
+
+def _is_remark(text: str, words: Vocabulary) -> bool:
+    inside = text[1:-1] if text.startswith("(") else ""
+    return words.means(inside, "undefined") or words.means(inside.partition(" ")[0], "exactly")
 
 
 def _is_rule(text: str, words: Vocabulary) -> bool:
     head = cut(text[:LONGEST_LINE], f"{_ARROWS}|{_RELATION}")[0].rpartition(":")[2]
-    return len(cut(text[:LONGEST_LINE], _ARROWS)) > 1 and not words.quantities(head.partition("(")[0])
+    word, bracket, _ = head.partition("(")
+    is_claim = any(bracket or quantity in _MAY_HOLD_ARROWS for quantity in words.quantities(word))
+    return len(cut(text[:LONGEST_LINE], _ARROWS)) > 1 and not is_claim
+
+
+def _unheaded(text: str, words: Vocabulary) -> str:
+    """`Tree: a → Yes` with its = sign, and `Rule: a → Yes` as the rule alone."""
+    if headed := _HEADED.match(text):
+        before, word, rest = headed[1] or "", headed[2], text[headed.end() :]
+        if words.quantities(word) == [TREE.name]:
+            return f"{before}{word} = {rest}".rstrip()
+        if words.quantities(word) == ["Rule"] and re.search(_ARROWS, rest):
+            return before + rest
+    return text
 
 
 def _cell(line: int, text: str, heading: str) -> Iterator[Statement]:
@@ -134,7 +174,7 @@ def _line(text: str, words: Vocabulary) -> tuple[Statement, ...]:
         claims = ((f"{ARROW}({path})", label, f"{path} {ARROW} {label}") for path, label in rules(bare))
         return tuple(Statement(0, shown, "claim", name, "=", label, prefix) for name, label, shown in claims)
     if len(cut(bare, _RELATION)) == 1:
-        *heads, value = cut(bare, ":")
+        *heads, value = cut(bare, ":|=")  # as in Class: yes, or Class=>50K
         if not heads or not words.quantities(heads[-2].partition("(")[0]):
             return (Statement(0, text, "prose"),)
         bare = f"{''.join(heads[:-1])} = {value}"
@@ -142,6 +182,9 @@ def _line(text: str, words: Vocabulary) -> tuple[Statement, ...]:
     for claim in _claims(bare):
         head, relation, *rest = cut(claim, _RELATION)
         prefix, name = _prefixed(head.strip())
+        if (worded := _WORDS_THEN_A_SUM.fullmatch(name)) and not words.quantities(name):
+            # "gain 0.971 − 0.551 = 0.420" names its sum, and "in all 2 + 1 = 3" does not.
+            name, rest = (worded[1], [worded[2], relation, *rest]) if words.quantities(worded[1]) else (worded[2], rest)
         prefix = prefix or (found[-1].prefix if found else "")
         found.append(Statement(0, claim.strip(" ,;"), "claim", name, relation, "".join(rest).strip(" ,;"), prefix))
     return tuple(found)

@@ -29,6 +29,7 @@ _NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-|\xd0\xcf\x11\xe0|\{\\rtf|\x89PNG|\xff
 _LITTER = re.compile(r"\.[^.].*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _MOODLE_TAIL = re.compile(r"_\d+_assignsubmission_.*")
 _HEADER = re.compile(r"#*\s*([^:=()]{1,40}):(.*)")
+_SAYS_NOTHING = re.compile(r"|#.*|```\w*|[-=_*─━═]{3,}")
 _UTF8_NAME = 0x800
 
 
@@ -54,9 +55,9 @@ def read_submissions(
             slots.append(read_class_table(read_bytes(answer), name_of(answer), id_column, words))
             has_table = True
         else:
-            for file in _files(answer):
+            for file in _files(answer, words):
                 slots.append(len(files))
-                files.append(file)
+                files.append(file if file.name.isprintable() else file._replace(name=tidy(file.name)))
     names = _students([file.place for file in files], words)
     for slot in slots:
         found += slot if isinstance(slot, list) else _read(files[slot], names[slot], id_column, words)
@@ -69,7 +70,7 @@ def _is_text(answer: str | os.PathLike[str]) -> bool:
     return isinstance(answer, str) and bool(re.search("[\n=≈∝∼]|^$", answer)) and not os.path.lexists(answer)
 
 
-def _files(answer: str | os.PathLike[str]) -> list[_File]:
+def _files(answer: str | os.PathLike[str], words: Vocabulary) -> list[_File]:
     path, name = Path(answer), name_of(answer)
     if answer != STANDARD_INPUT and path.is_dir():
         listed: Iterator[_File] = _in_folder(path)
@@ -86,7 +87,13 @@ def _files(answer: str | os.PathLike[str]) -> list[_File]:
             raise SolverError(f"{name} holds more than {MOST_FILES:,} files, which is the limit. Mark a part of them.")
     if not files:
         raise SolverError(f"{name} holds no answer sheets. Put a text file in it for each student.")
-    return sorted(files, key=lambda file: file.place)
+    # A student's own folder may come back with the task's table and worksheet still in it.
+    own = {
+        file.place.parent for file in files if file.place.suffix == ".txt" and words.means(file.place.stem, "answers")
+    }
+    beside = (file for file in files if file.place.parent.name and file.place.parent in own)
+    left_out = {file for file in beside if file.place.suffix.lower() != ".txt"}
+    return sorted(set(files) - left_out, key=lambda file: file.place)
 
 
 def _in_folder(folder: Path) -> Iterator[_File]:
@@ -147,10 +154,13 @@ def _read(file: _File, student: str, id_column: str | None, words: Vocabulary) -
     try:
         if file.place.suffix.lower() in _TABLES:
             return read_class_table(data, file.name, id_column, words)
-        text = "\0" if _NOT_TEXT.match(data) else decode(data, None, file.name)[0]
+        text, guessed = ("\0", ()) if _NOT_TEXT.match(data) else decode(data, None, file.name)
     except SolverError:
         return unreadable("not-text")
-    return unreadable("not-text") if "\0" in text else [_sheet(text, file.name, student, words)]
+    if "\0" in text:
+        return unreadable("not-text")
+    warnings = [f"{file.name} is not in UTF-8. If its letters look wrong, save it again as UTF-8." for _ in guessed]
+    return [_sheet(text, file.name, student, words)._replace(warnings=tuple(warnings))]
 
 
 def _sheet(text: str, file: str, student: str, words: Vocabulary) -> Submission:
@@ -161,7 +171,7 @@ def _sheet(text: str, file: str, student: str, words: Vocabulary) -> Submission:
         match = _HEADER.fullmatch(line)
         if match and (kind := next((kind for kind in ("student", "variant") if words.means(match[1], kind)), None)):
             header[kind] = match[2].strip(" _")
-        elif line and not line.startswith("#"):
+        elif not _SAYS_NOTHING.fullmatch(line):
             entries.append(Entry(number, line))
     return Submission(
         file, header.get("student") or student, header.get("variant") or None, tuple(entries), None, student

@@ -1,12 +1,15 @@
 """The words that a sheet may use, in every language at once: a student need not write in the report's."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
+from solver.errors import SolverError
 from solver.methods.registry import METHODS
 from solver.methods.trees.method import TREE
-from solver.render.catalogue import catalogue
+from solver.render.catalogue import Catalogue, catalogue
 from solver.render.library import folders
 from solver.spelling import skeleton
 
@@ -15,7 +18,14 @@ QUANTITIES = tuple(dict.fromkeys([*(name for method in METHODS.values() for name
 
 @lru_cache(maxsize=1 << 14)
 def _bare(word: str) -> str:
-    return re.sub(r"(?<=\w)[-_.]", "", skeleton(word)).replace("ё", "e")
+    return re.sub(r"(?<=\w)[-_.]", "", skeleton(word).rstrip(":")).replace("ё", "e")
+
+
+def _printed_names(words: Catalogue) -> Iterator[list[str]]:
+    """What a solution calls each quantity, as in "sensitivity (recall)"."""
+    for quantity in QUANTITIES:
+        with suppress(SolverError):  # it has no name in words
+            yield [quantity, *filter(None, re.split("[()]", words.entry(f"sheet.means.{quantity}")))]
 
 
 class Vocabulary:
@@ -26,7 +36,7 @@ class Vocabulary:
         for words in (catalogue(lang, overrides) for lang in sorted(languages)):
             for kind, *spellings in words.entry("check.words"):
                 self._words.setdefault(kind, set()).update(map(_bare, spellings))
-            for quantity, *spellings in words.entry("check.names"):
+            for quantity, *spellings in (*words.entry("check.names"), *_printed_names(words)):
                 for spelling in spellings:
                     self._quantities.setdefault(_bare(spelling), []).append(quantity)
 
@@ -36,7 +46,11 @@ class Vocabulary:
 
     def quantities(self, text: str) -> list[str]:
         """All that a word may stand for, the likeliest first."""
-        return list(dict.fromkeys(self._quantities.get(_bare(text), ())))
+        first, _, last = text.rpartition(" ")
+        said_twice = (
+            each for each in self._quantities.get(_bare(last), ()) if each in self._quantities.get(_bare(first), ())
+        )
+        return list(dict.fromkeys(self._quantities.get(_bare(text)) or said_twice))  # "sensitivity TPR"
 
 
 @cache

@@ -30,11 +30,11 @@ class Slip(NamedTuple):
 class Working:
     """`own` breaks ties as the sheet does; `followed` also takes its wrong choices."""
 
-    def __init__(self, world: World, claims: Iterable[Claim], diagnoser: Diagnoser) -> None:
-        self.own = self.followed = world
+    def __init__(self, own: World, followed: World, claims: Iterable[Claim], diagnoser: Diagnoser) -> None:
+        self.own, self.followed = own, followed
         self.diagnoser = diagnoser
         self._claims: dict[Key, list[Claim]] = {}
-        for claim in claims:
+        for claim in (claim for claim in claims if claim.links):
             self._claims.setdefault(claim.key, []).append(claim)
         self._fits: dict[tuple[World, Claim], list[Fit]] = {}
         self._spans: dict[tuple[World, Key], Span | None] = {}
@@ -97,7 +97,7 @@ class Working:
             again = chain_fits(claim.links, world, claim.key, {}, carried)
             if all(one or other for one, other in zip(fits, again, strict=True)):
                 names = [key.name for key in slips]
-                if all(slip.is_usable for slip in slips.values()) and self._last_value(claim) != 0:
+                if all(slip.is_usable for slip in slips.values()) and not self._is_wiped_out(claim, slips):
                     return Finding("carried", note=remark("carried", names=names))
                 spoilt = spoilt or names
         if spoilt:
@@ -105,6 +105,12 @@ class Working:
         return self._diagnosed(
             claim, [link for link, found in zip(claim.links, fits, strict=True) if not found], spoilt
         )
+
+    def _is_wiped_out(self, claim: Claim, slips: dict[Key, Slip]) -> bool:
+        """Whether the line is zero, or wrong zeros have left nothing of a step on the way to it."""
+        world, zeros = self.followed, {key: slip.span for key, slip in slips.items() if not slip.value}
+        steps = world.sources(claim.key) if zeros else ()
+        return self._last_value(claim) == 0 or any(world.value(step, zeros) == 0 != world.value(step) for step in steps)
 
     def _diagnosed(self, claim: Claim, failing: list[Link], spoilt: list[str]) -> Finding:
         note = remark("impossible", names=spoilt) if spoilt else None

@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class World:
         self._plans: dict[Key, _Plan] = {}
         self._spans: dict[object, Span | None] = {}
         self._landmarks: dict[Key, frozenset[Decimal]] = {}
-        self._branches: dict[tuple[Key, Alternative], World] = {}
+        self._branches: dict[object, World] = {}
 
     def choosing(self, key: Key, alternative: Alternative) -> "World":
         choice = self.method.get(key)
@@ -55,6 +56,14 @@ class World:
         if (key, alternative) not in self._branches:
             self._branches[key, alternative] = World(self.method.choosing({key: alternative}))
         return self._branches[key, alternative]
+
+    def drawing_on(self, replacements: Mapping[Method[Any], Method[Any]]) -> "World":
+        """The same comparison, of methods that have made other choices."""
+        setup = self.method.setup
+        others = tuple(replacements.get(other, other) for other in setup.others)
+        if others != setup.others and others not in self._branches:
+            self._branches[others] = World(type(self.method)(replace(setup, others=others)))
+        return self._branches.get(others, self)
 
     @cached_property
     def first_pass(self) -> "World | None":
