@@ -1,5 +1,6 @@
 """What the user asked for, as entries: one for a table, or one for each `[[problem]]` of a problem file."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
@@ -75,7 +76,8 @@ def _files(entries: list[Entry]) -> list[Path]:
 
 def _load(path: Path) -> tuple[dict[str, object], list[dict[str, object]]]:
     try:
-        top = tomllib.loads(read_text(path, None), parse_float=Decimal)
+        # TOML takes no no-break space for a space, and text that is copied from a page is full of them.
+        top = tomllib.loads(re.sub("[\xa0\u2007\u2009\u202f]", " ", read_text(path)), parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise SolverError(
             f'{path.name} is not valid TOML: {error}. Text goes in straight double quotes, as in lang = "uk"; '

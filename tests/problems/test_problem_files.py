@@ -32,6 +32,10 @@ def test_a_file_as_notepad_saves_it(solve, encoding):
     assert solve(text.replace("\n", "\r\n"), encoding)["P(Ні|x)"] == Rational(2, 3)
 
 
+def test_no_break_spaces_are_spaces(solve):
+    assert solve(SKY + 'method\xa0=\xa0"oner"\n')["Best"] == "sky"
+
+
 def test_a_decimal_is_exact(solve):
     assert solve(SKY + 'method = "bayes"\nsmoothing = 0.1\n')["P(sky=sun|no)"] == Rational(1, 12)
 
