@@ -321,9 +321,9 @@ def _find(root: Node, path: Path, *, keep: bool = False) -> Node | None:
     """The node at the end of a path, if the tree has it. `keep` makes a branch with no rows a lasting node."""
     node = root
     for condition in path:
-        if node.split is None or condition not in node.split.branches:
+        if node.split is None or condition not in node.split.branch_of:
             return None
-        branch = node.split.branches.index(condition)
+        branch = node.split.branch_of[condition]
         node = node.children.setdefault(branch, node.child(branch)) if keep else node.child(branch)
     return node
 

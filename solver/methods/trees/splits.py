@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from solver.trace.keys import Part
 NO_BRANCH = -1
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Split:
     attribute: str
     branches: Path
@@ -27,6 +28,10 @@ class Split:
     def part(self) -> Part:
         """What stands for the split in a name: the attribute, or the condition of its first side."""
         return keys.attribute(self.attribute) if self.is_many_way else self.branches[0]
+
+    @cached_property
+    def branch_of(self) -> dict[Condition, int]:
+        return {condition: branch for branch, condition in enumerate(self.branches)}
 
     def sort(self, table: Table, rows: Integers) -> Integers:
         """The branch that each row takes; NO_BRANCH for a value that the split has not met."""
