@@ -1,15 +1,16 @@
 """What a line claims about one problem: that a step has some value, or that a choice goes some way."""
 
+import itertools
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from solver.checking.expressions import Link, read_link, read_number
-from solver.checking.fitting import LEAST_DIGITS, place_of, worth
+from solver.checking.fitting import LEAST_DIGITS, place_of
 from solver.checking.intervals import unit
 from solver.checking.naming import Names, Scope
 from solver.checking.results import UnreadError
-from solver.checking.statements import Statement, chain
+from solver.checking.statements import Statement, chain, cut
 from solver.checking.vocabulary import Vocabulary
 from solver.checking.worlds import ERROR_RATE
 from solver.errors import SolverError
@@ -56,8 +57,8 @@ def read_links(
     links = []
     # A formula in letters, under a sign of summation, states the rule and no number.
     for text in (text for text in texts if len(texts) == 1 or not any(sign in text for sign in _GENERAL)):
-        amount, _, last = text.rpartition(" ")
-        text = amount if amount and words.means(last, "unit") else text
+        word = "".join(itertools.takewhile(str.isalpha, reversed(text)))[::-1]
+        text = text.removesuffix(word).rstrip() if word != text and words.means(word, "unit") else text
         try:
             links.append(Link(text, None) if words.means(text, "undefined") else read_link(text, base, read_name))
         except UnreadError as error:
@@ -72,16 +73,15 @@ def _as_in_a_spreadsheet(link: Link) -> Link:
     if link.number is None or not 0 <= -place_of(link.number) < LEAST_DIGITS:
         return link
     padded = link.number.quantize(unit(-LEAST_DIGITS), context=LOSSLESS)
-    return link._replace(text=str(padded), number=padded)
+    return link._replace(text=str(padded), number=padded, value=padded)
 
 
 def with_error_rates(links: tuple[Link, ...]) -> tuple[Link, ...]:
     """Errors that are written as a fraction or a per cent are a share of the rows."""
 
     def is_rate(link: Link) -> bool:
-        value = None if link.has_names else worth(link, None)
         is_fraction = isinstance(link.formula, Op) and link.formula.operation == "ratio"
-        return is_fraction or "%" in link.text or (value is not None and 0 < value < 1)
+        return is_fraction or "%" in link.text or (link.value is not None and 0 < link.value < 1)
 
     return tuple(link._replace(quantity=ERROR_RATE) if is_rate(link) else link for link in links)
 
@@ -99,10 +99,21 @@ def read_answer(statement: Statement, choice: Choice, method: Method[Any], words
             return None
         if (found := _loosely(text, choice, method)) is not None:
             return found
+    if tied := _several(whole, choice, method, words):
+        return next((each for each in tied if each not in choice.winners), tied[0])
     if statement.cell == "date":
         raise UnreadError("date", text=whole)
     listed = [keys.label_of(each) for each in list(choice.candidates or map(keys.class_, method.classes))]
     raise UnreadError("choice", text=whole, candidates=listed[:_MOST_CANDIDATES_LISTED])
+
+
+def _several(text: str, choice: Choice, method: Method[Any], words: Vocabulary) -> list[Alternative]:
+    """`A or B` names the sides of a tie, and is right only if each is."""
+    listed = " ".join("," if words.means(word, "or") or words.means(word, "and") else word for word in text.split())
+    try:
+        return [read_alternative(each, choice, method) for each in cut(listed, "[,;/]")[::2]]
+    except SolverError:
+        return []
 
 
 def _loosely(text: str, choice: Choice, method: Method[Any]) -> Alternative | None:
@@ -122,15 +133,17 @@ def _loosely(text: str, choice: Choice, method: Method[Any]) -> Alternative | No
             if len(tests) < 2 or not set(tests) & set(choice.winners):  # else the answer must say which test
                 return tests[0] if tests else part
         elif not isinstance(part, Term) and isinstance(part.value, Decimal):
-            cut = method.get(Key("Threshold", (keys.attribute(part.attribute),), at=keys.node_of(choice.key) or ()))
-            if isinstance(cut, Choice) and keys.attribute(part.attribute) in choice.candidates:
-                return keys.attribute(part.attribute) if _is_best_cut(text, cut, method) else part
+            threshold = method.get(
+                Key("Threshold", (keys.attribute(part.attribute),), at=keys.node_of(choice.key) or ())
+            )
+            if isinstance(threshold, Choice) and keys.attribute(part.attribute) in choice.candidates:
+                return keys.attribute(part.attribute) if _is_best_cut(text, threshold, method) else part
             return part
     return None
 
 
-def _is_best_cut(text: str, cut: Choice, method: Method[Any]) -> bool:
+def _is_best_cut(text: str, threshold: Choice, method: Method[Any]) -> bool:
     try:
-        return read_alternative(text, cut, method) in cut.winners
+        return read_alternative(text, threshold, method) in threshold.winners
     except SolverError:
         return False

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from solver.checking.intervals import worked_out
 from solver.checking.results import UnreadError
 from solver.numerals import LOSSLESS, MAX_DIGITS
 from solver.trace import formulas as f
@@ -50,6 +51,7 @@ class Link(NamedTuple):
     number: Decimal | None = None  # where it is one number, with its digits as written
     decimals: tuple[Decimal, ...] = ()  # the numbers in it that are not written whole
     has_names: bool = False
+    value: Decimal | None = None  # what it comes to, if it has no names and is defined
     quantity: str = ""  # where it gives another form of the line's own, as 4/14 does of 4 errors
 
 
@@ -73,11 +75,13 @@ def read_number(text: str) -> Decimal | None:
 def read_link(text: str, base: str, read_name: Callable[[str], Key]) -> Link:
     """`base` is that of a bare `log`."""
     if (number := read_number(text)) is not None:
-        return Link(text, Num(number), number)
+        return Link(text, Num(number), number, value=number)
     formula = _Parser(text, base, read_name).whole()
     numbers = [node.value for node in f.walk(formula) if isinstance(node, Num) and isinstance(node.value, Decimal)]
     decimals = tuple(number for number in numbers if int(number.as_tuple().exponent) < 0)
-    return Link(text, formula, None, decimals, bool(f.references(formula)))
+    if f.references(formula):
+        return Link(text, formula, None, decimals, has_names=True)
+    return Link(text, formula, None, decimals, value=worked_out(formula))
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -107,6 +111,7 @@ class _Parser:
         self._text, self._base, self._read_name = text, base, read_name
         self._waiting = [_Token("end", ""), *reversed(list(_tokens(text.strip())))]
         self._depth = 0
+        self._closed_at = 0  # how many tokens were waiting when a bracket last closed
 
     def whole(self) -> Formula:
         formula = self._sum()
@@ -135,13 +140,18 @@ class _Parser:
                 if (divisors := divisors + 1) > 2:  # a long run of divisors must not nest
                     factors.append(f.ONE)
                 factors[-1] = f.ratio(factors[-1], self._factor())
-            elif (
-                self._takes("*") or self._next.text == "(" or self._next.kind in ("log", "function", "constant", "name")
-            ):
+            elif self._takes("*") or self._is_implied_factor():
                 factors.append(self._factor())
                 divisors = 0
             else:
                 return f.product(factors, role="term") if len(factors) > 1 else factors[0]
+
+    def _is_implied_factor(self) -> bool:
+        """A number is one only after a bracket, as in `(8/14)0.811`."""
+        kind, text = self._next
+        if kind == "number":
+            return self._closed_at == len(self._waiting)
+        return text == "(" or kind in ("log", "function", "constant", "name")
 
     def _factor(self) -> Formula:
         self._depth += 1
@@ -192,4 +202,5 @@ class _Parser:
             arguments.append(self._sum())
         if not self._takes(")"):
             raise UnreadError("value", text=self._text)
+        self._closed_at = len(self._waiting)
         return arguments

@@ -4,10 +4,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from solver.checking.expressions import Link
-from solver.checking.intervals import PLAIN, WORKING, Span, point, settled, unit
+from solver.checking.intervals import WORKING, Span, point, settled, unit, worked_out
 from solver.checking.worlds import Given, World
 from solver.methods.bayes.naive import NaiveBayes
-from solver.trace.evaluate import evaluate
 from solver.trace.keys import Key
 
 Fit = Literal["correct", "rounding"] | None
@@ -62,14 +61,11 @@ def _holds(span: Span | None, value: Decimal) -> bool:
     return span is not None and settled(span.low) <= value <= settled(span.high)
 
 
-def worth(link: Link, world: World | None) -> Decimal | None:
+def worth(link: Link, world: World) -> Decimal | None:
     """What a link comes to, with any names in it at their exact values. None where it is undefined."""
-    if link.number is not None or link.formula is None:
-        return link.number
-    try:
-        return settled(evaluate(link.formula, PLAIN, lambda name: world.entering(name.key) if world else None).low)  # type: ignore[arg-type, return-value]
-    except ArithmeticError:
-        return None
+    if link.has_names and link.formula:
+        return worked_out(link.formula, lambda name: world.entering(name.key))
+    return link.value
 
 
 def fit(link: Link, world: World, key: Key, given: Given, carried: Given | None = None) -> Fit:
@@ -112,7 +108,7 @@ def shows_its_rounding(link: Link, world: World, key: Key) -> bool:
 
 def follows(link: Link, before: Link) -> Fit:
     """Whether a link is the one before it, worked out."""
-    value, earlier = worth(link, None), worth(before, None)
+    value, earlier = link.value, before.value
     if value is None or earlier is None:
         return "correct" if value is earlier else None
     if are_equal(value, earlier):

@@ -10,7 +10,8 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from solver.exact.decimals import SMALL
-from solver.trace.formulas import Num, Op, Operation
+from solver.trace.evaluate import evaluate
+from solver.trace.formulas import Formula, Num, Op, Operation, Ref
 
 WORKING = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN)
 ROUNDED_ROLES = frozenset({"share", "weight", "logarithm", "term"})
@@ -193,3 +194,11 @@ class RecordedSpans(Spans):
 
 
 PLAIN = Spans()
+
+
+def worked_out(formula: Formula, *look_up: Callable[[Ref], Span]) -> Decimal | None:
+    """None where it is undefined."""
+    try:
+        return settled(evaluate(formula, PLAIN, *look_up).low)
+    except ArithmeticError:
+        return None

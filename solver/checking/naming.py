@@ -128,9 +128,9 @@ class Names:
         if len(spelt.of + spelt.given + spelt.at) > MOST_PIECES:
             raise UnreadError("too-long")
         quantities = ["Rule", "Leaf"] if spelt.quantity == ARROW else self._words.quantities(spelt.quantity)
-        word, _, index = spelt.quantity.partition("_")
-        if not quantities and index and (quantities := self._words.quantities(word)):  # Info_age(D)
-            spelt = spelt._replace(of=(*spelt.of, index.strip("{}")))
+        word, index, *_ = *re.split(r"[_ \[]", spelt.quantity, maxsplit=1), ""
+        if not quantities and index and (quantities := self._words.quantities(word)):  # Info_age(D), Gain[age]
+            spelt = spelt._replace(of=(*spelt.of, index.strip("{}[]")))
         if not quantities:
             raise UnreadError("quantity", name=name, names=self._examples(self.whole))
         return spelt, quantities

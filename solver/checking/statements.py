@@ -22,6 +22,8 @@ _BLANK = re.compile(r"[\s_…]*|\.{3,}")
 _WORDS_THEN_A_SUM = re.compile(r"(?!l[nog]|sqrt|exp)([^\W\d_]+(?: [^\W\d_]+)*) ([0-9].*[-+−·×*/].*)")
 _HEADED = re.compile(r"(\w{1,20}: (?=\w+ ?[:=]))?(\w{1,20}) ?[:=] ?")
 _MAY_HOLD_ARROWS = (TREE.name, "Class", "Best", "Split", "Leaf")
+_IN_WORDS = re.compile(r"[^\W\d_]{3}(?:[^\W\d_]| )*")
+_MARKDOWN = re.compile(r"(\*\*|\$\$?|`)(.+)\1")
 _PER_CENT = re.compile(r"[0-9.,]+ ?%")
 
 
@@ -56,13 +58,15 @@ def cut(text: str, marks: str, brackets: str = "()[]{}") -> tuple[str, ...]:
 
 def chain(value: str, words: Vocabulary) -> list[str]:
     """The links of `a = b ≈ c`. A closing `(87.4%)` or `(exactly 1/3)` says the same again, so it is one more."""
-    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//)")[0].rstrip(" .,;:"), _RELATION)[::2]]
+    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//)")[0].rstrip(" .,;:…"), _RELATION)[::2]]
     before, remark = _closing_brackets(links[-1])
     word, _, rest = remark.partition(" ")
     if _PER_CENT.fullmatch(remark) or words.means(remark, "undefined"):
         links[-1:] = before, remark
     elif words.means(word, "exactly"):
         links[-1:] = rest, before
+    elif _IN_WORDS.fullmatch(remark) and remark.islower() and before[-1:] in "0123456789%":  # 0.247 (the largest)
+        links[-1] = before
     return [link for link in links if not _BLANK.fullmatch(link)]
 
 
@@ -167,6 +171,7 @@ def _prefixed(head: str) -> tuple[str, str]:
 @lru_cache(maxsize=1 << 14)
 def _line(text: str, words: Vocabulary) -> tuple[Statement, ...]:
     bare = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+    bare = marked[2].strip() if (marked := _MARKDOWN.fullmatch(bare)) else bare
     if bare.startswith("[") and bare.endswith("]") and len(cut(bare, _RELATION)) == 1:
         return (Statement(0, text, "context", bare[1:-1].strip()),)
     if _is_rule(bare, words):

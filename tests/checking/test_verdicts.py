@@ -186,3 +186,10 @@ def test_a_zero_that_leaves_nothing_to_subtract_carries_nothing(zero):
 
 def test_a_comparison_follows_the_sheet_s_choices():
     assert verdicts(SPORT, "[oner]\nBest = Стать\n[compare]\nACC(oner) = 0.7") == ["wrong", "carried"]
+
+
+def test_a_list_of_answers_is_right_only_for_a_tie():
+    assert verdicts(SPORT, "Split(Середній) = Стать або Студент?\nSplit(D) = Дохід, Стать", **ID3) == [
+        "correct",
+        "wrong",
+    ]
