@@ -119,6 +119,8 @@ def refusal(failure: Failure, required: Sequence[Demand], subject: Subject) -> S
     name, rows = failure.unmet[0], subject.mould.rows
     if name == UNWORKABLE:
         return SolverError(f"No variant of {rows} rows could be worked. {failure.error}")
+    if name not in stated:  # the size of the tree shapes the hidden rule, and so the classes
+        name = next((each for each in ("depth", "splits") if each in stated), name)
     if name not in stated:
         return SolverError(f"No table of {rows} rows was found with every value and the class balance. Raise --rows.")
     others = ", ".join(text for other, text in stated.items() if other != name)

@@ -18,6 +18,7 @@ from solver.generating.options import Requirement
 from solver.generating.shape import shape_flaws
 from solver.generating.subjects import Subject
 from solver.methods.base import Method
+from solver.methods.bayes.attributes import Bayes
 from solver.methods.bayes.naive import CLASS, NaiveBayes, posterior_key
 from solver.methods.oner import BEST, OneR
 from solver.methods.trees.method import Tree
@@ -32,7 +33,6 @@ CLEAR_WINNERS = "clear-winners"
 UNWORKABLE = "workable"
 
 _CHOICES = ("Split", "Leaf", "Threshold", "Subset", "Rule", "Best", "Class")
-_TURNS = {"no-ties": 1, "margin": 2}  # the costly checks come last
 _DIGITS = 40
 _LAST_PLACE = Decimal("1e-30")  # a lead as near to the margin as this is compared by algebra
 
@@ -54,7 +54,7 @@ class Stage(IntEnum):
     ROWS = 0
     POSING = 1
     TRACE = 2
-    MARGINS = 3
+    SLOW = 3  # margins and normal densities
 
 
 class Verdict(NamedTuple):
@@ -77,10 +77,10 @@ def judge(draft: Draft, subject: Subject, demands: Sequence[Demand], rival: Verd
     layout = lay_out(draft, subject.mould)
     try:
         verdict = Verdict(draft, Stage.TRACE, flaws, subject.work(layout))
-        for requirement, position in sorted(demands, key=lambda demand: _TURNS.get(demand.requirement.name, 0)):
-            if position is None or (requirement.margin and verdict.stage == Stage.TRACE and flaws):
-                continue
-            verdict = verdict._replace(stage=Stage.MARGINS) if requirement.margin else verdict
+        for stage, _, requirement, position in _in_turn(demands, subject):
+            if stage > verdict.stage and flaws:
+                break
+            verdict = verdict._replace(stage=stage)
             inspection = _Inspection(verdict.methods[position], subject, layout, subject.question_of.get(position))
             for size, hint in inspection.against(requirement):
                 flaws.append(Flaw(requirement.name, size, hint))
@@ -89,6 +89,17 @@ def judge(draft: Draft, subject: Subject, demands: Sequence[Demand], rival: Verd
     except SolverError as error:
         return Verdict(draft, Stage.POSING, [Flaw(UNWORKABLE, 1, Hint())], error=str(error))
     return verdict
+
+
+def _in_turn(demands: Sequence[Demand], subject: Subject) -> list[tuple[Stage, bool, Requirement, int]]:
+    """The demands on the methods, the cheapest to check first."""
+    turns = []
+    for requirement, position in demands:
+        if position is not None:
+            method = subject.methods[position]
+            is_slow = requirement.margin or (isinstance(method, Bayes) and method.numeric)
+            turns.append((Stage.SLOW if is_slow else Stage.TRACE, requirement.name == "no-ties", requirement, position))
+    return sorted(turns, key=lambda turn: turn[:2])
 
 
 class _Inspection:

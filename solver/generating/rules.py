@@ -58,7 +58,8 @@ def hidden_rule(mould: Mould, rows: list[Cells], aim: Aim, chance: Chance) -> tu
         goes_down = deepest < aim.least_depth
         weights = (len(leaf.rows) ** 2 * (leaf.depth == deepest or not goes_down) for leaf in leaves)
         leaf = leaves.pop(chance.weighted(weights))
-        if leaf.depth < aim.most_depth and (children := _split(leaf, mould, aim, chance)):
+        may_split = leaf.depth < aim.most_depth or len(leaves) + len(closed) + 1 < mould.target.levels
+        if may_split and (children := _split(leaf, mould, aim, chance)):
             leaves += children
             splits += 1
         else:

@@ -13,7 +13,7 @@ from solver.generating.subjects import Subject
 from solver.methods.trees.method import Tree
 
 # Effort is counted in steps and never in seconds, so that a slow machine finds the same variants.
-_COSTS = {Stage.ROWS: 1, Stage.POSING: 12, Stage.TRACE: 12, Stage.MARGINS: 24}
+_COSTS = {Stage.ROWS: 1, Stage.POSING: 12, Stage.TRACE: 12, Stage.SLOW: 24}
 _MARGINS_OF_CART = 72  # every threshold and subset is a candidate
 _PATIENCE = (3, 3, 10, 3, 3, 10, 30)  # most demands are met sooner by a fresh start, but a few only by persisting
 _REWARD = 6  # more patience, for each change that helped
@@ -28,7 +28,9 @@ def search(subject: Subject, demands: Sequence[Demand], chance: Chance, effort: 
     """`effort` is about the number of drafts to work the methods on."""
     aim = _aim(subject, demands)
     drafter = Drafter(subject.mould, aim, _questions(subject, demands), chance)
-    costs = _COSTS | ({Stage.MARGINS: _MARGINS_OF_CART} if aim.is_two_way else {})
+    costs = _COSTS | (
+        {Stage.SLOW: _MARGINS_OF_CART} if aim.is_two_way and any(each.requirement.margin for each in demands) else {}
+    )
     steps, dead_ends = int(effort * _COSTS[Stage.TRACE]), list[Verdict]()
     while steps > 0:
         draft = drafter.fresh()

@@ -1,0 +1,114 @@
+"""From a roster to variants, to filled-in sheets, to the gradebook."""
+
+import math
+import zipfile
+
+import pytest
+from openpyxl import load_workbook
+
+import solver
+from solver import SolverError
+from solver.cli import main
+from tests import reference
+from tests.generating.classroom import TENNIS, posed
+
+ROSTER = ["Student 01", "Student 02", "Студент Третій", "Student 04", "Student 05"]
+ASK = "H(D); Gain(*); Split(D)"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    (folder / "group.txt").write_text("\n".join(ROSTER), encoding="utf-8")
+    options = ["--roster", folder / "group.txt", "-m", "id3", "--ask", ASK, "--points", 12, "--format", "txt"]
+    assert main(["variants", *map(str, [TENNIS, *options, "-o", folder / "lab"])]) == 0
+    return folder / "lab"
+
+
+def key(lab, name):
+    answer = reference.tree(posed((lab / "keys" / name / "problem.toml").read_text(encoding="utf-8"))[0])
+    numbers = {name: f"{float(value):.4f}" for name, value in answer.quantities.items()}
+    return numbers | {"Split(D)": answer.taken("Split(D)")}
+
+
+def filled(lab, name, *, without=(), **planted):
+    """The student's blank sheet, answered by the reference."""
+    answers = key(lab, name) | planted
+    lines = (lab / "tasks" / name / "answers.txt").read_text(encoding="utf-8").splitlines()
+    kept = (line for line in lines if not line.startswith(without))
+    return "\n".join(line + answers[line[:-3]] if line.endswith(" = ") else line for line in kept)
+
+
+def test_from_the_roster_to_the_gradebook(lab, tmp_path, capsys):
+    in_nats = f"{float(key(lab, 'Student 02')['H(D)']) * math.log(2):.3f}"
+    sheets = {
+        "1.txt": filled(lab, "Student 01", **{"Gain(Wind)": "0.99"}),
+        "2.txt": filled(lab, "Student 01", without="Name"),
+        "3.txt": filled(lab, "Student 02", **{"H(D)": in_nats}),
+        "ТРЕТІЙ студент.txt": filled(lab, "Студент Третій", without=("Name", "Variant", "Split", "Gain(Wind)")),
+        "Student 04.txt": filled(lab, "Student 04", **{"Gain(Outlook)": "0.99"}),
+        "stranger.txt": "H(D) = 1",
+    }
+    with zipfile.ZipFile(tmp_path / "answers.zip", "w") as archive:
+        for name, text in sheets.items():
+            archive.writestr(name, text)
+    assert main(["check", str(lab), str(tmp_path / "answers.zip"), "-o", str(tmp_path / "marks.xlsx")]) == 1
+    assert 'Two submissions are for "Student 01"; the later counts' in capsys.readouterr().err
+    headings, *rows = load_workbook(tmp_path / "marks.xlsx").worksheets[0].values
+    marks = {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+    assert {name: row["Score"] for name, row in marks.items()} == {
+        "Student 01": 12,
+        "Student 02": 10,
+        "Студент Третій": 8,
+        "Student 04": 10,
+        "Student 05": None,
+        "stranger": None,
+    }
+    assert (marks["Student 02"]["H(D)"], marks["Student 04"]["Gain(Outlook)"]) == (0, 0)
+    report = solver.check(lab, tmp_path / "answers.zip")
+    assert (report.missing, [each.student for each in report.unmatched]) == (["Student 05"], ["stranger"])
+    assert "natural-log" in report.sheets[1].lines[0].causes
+
+
+def test_each_row_of_a_class_table_meets_its_own_variant(lab, tmp_path):
+    code = (lab / "tasks/Student 02/answers.txt").read_text().splitlines()[1].split()[-1]
+    gains = [key(lab, name)["Gain(Outlook)"] for name in ROSTER]
+    (tmp_path / "form.csv").write_text(
+        "Timestamp,Who,Variant,Gain(Outlook)\n"
+        f"2025-03-02 10:00,01 STUDENT,,{gains[0]}\n"
+        "2025-03-01 10:00,Student 01,,0.99\n"
+        f"2025-03-01 11:00,a nickname,{code.lower()},{gains[1]}\n"
+        f"2025-03-01 12:00,Student 04,ZZZ,{gains[3]}\n"
+    )
+    report = solver.check(lab, tmp_path / "form.csv", id="Who")
+    assert [(sheet.student, sheet.ok) for sheet in report.sheets] == [(ROSTER[n], True) for n in (0, 1, 3)]
+    assert any('no variant has the code "ZZZ"' in warning for warning in report.warnings)
+
+
+def test_a_borrowed_sheet_does_not_displace_its_owners(lab):
+    copied = filled(lab, "Student 01", **{"H(D)": "0.11"}).replace("Name: Student 01", "Name: Student 02")
+    report = solver.check(lab, filled(lab, "Student 01"), copied)
+    assert [(sheet.student, sheet.ok) for sheet in report.sheets] == [("Student 01", True)]
+    assert 'is signed "Student 02", but has the code of "Student 01"' in report.warnings[0]
+
+
+def test_a_second_download_is_the_later_one(lab, tmp_path):
+    (tmp_path / "Student 01.txt").write_text("H(D) = 0.11")
+    (tmp_path / "Student 01 (2).txt").write_text(filled(lab, "Student 01", without=("Name", "Variant")))
+    assert [(sheet.student, sheet.ok) for sheet in solver.check(lab, tmp_path).sheets] == [("Student 01", True)]
+
+
+def test_numbered_variants_keep_the_names_that_students_write(tmp_path):
+    solver.variants(TENNIS, n=3, method="id3", ask=ASK, format="txt", output=tmp_path)
+    by_code = filled(tmp_path, "02").replace("Name:", "Name: Student A")
+    by_number = "Name: Student B\nVariant: 2\n" + filled(tmp_path, "02", without=("Name", "Variant"))
+    report = solver.check(tmp_path, by_code, by_number)
+    assert [(sheet.student, sheet.ok) for sheet in report.sheets] == [("Student A", True), ("Student B", True)]
+    assert report.missing == ["01", "03"]
+
+
+def test_the_task_and_its_files_cannot_be_changed_by_marking(lab):
+    with pytest.raises(SolverError, match="--method cannot be changed now"):
+        solver.check(lab, "H(D) = 1", method="c45")
+    with pytest.raises(SolverError, match="is an input"):
+        solver.check(lab, filled(lab, "Student 01")).save(lab / "key.xlsx")
