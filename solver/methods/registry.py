@@ -8,7 +8,7 @@ from solver.methods.bayes.text import Bernoulli, Multinomial
 from solver.methods.compare import Compare
 from solver.methods.confusion import Confusion
 from solver.methods.oner import OneR
-from solver.methods.trees.method import C45, ID3, Cart
+from solver.methods.trees.kinds import C45, ID3, Cart
 
 METHODS: dict[str, type[Method[Any]]] = {
     method.name: method for method in (OneR, ID3, C45, Cart, Bayes, Multinomial, Bernoulli, Confusion, Compare)

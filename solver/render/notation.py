@@ -172,13 +172,13 @@ class Notation:
         step = self.method.step(key)
         if isinstance(step.exact, Rational) and step.formula.role == "count":
             return Num(step.exact.p)
-        decimal, nature = self.decimal(key), self._nature(key)
+        decimal = self.decimal(key)
         assert decimal is not None
         assert step.exact is not None
         if isinstance(step.exact, Rational):
             if step.formula.role in _UNREDUCED and (fraction := self._unreduced(step.formula)):
                 return fraction
-            typed = rounded(step.exact, _TYPED_DIGITS, significant=True)
+            typed, nature = rounded(step.exact, _TYPED_DIGITS, significant=True), self._nature(key)
             if step.exact.q == 1 or (decimal.is_exact and among_decimals):
                 return Num(step.exact.p if step.exact.q == 1 else decimal.number)
             is_as_shown = nature == "measured" or decimal.is_exact or isinstance(step.formula, Num)

@@ -67,7 +67,7 @@ def test_each_output_gets_the_format_of_its_name(folder):
         (["solve", "sport.csv", "--prior", "Так=0.5, Ні=0.6"], ["--prior", "1.1"]),
         (["solve", "sport.csv", "--choose", "Split(D)=Вік"], ["--choose", "Вік"]),
         (["solve", "sport.csv", "--choose", "Split(Стать=Ч)=Дохід"], ["--choose", "never comes"]),
-        (["solve", "sport.csv", "--worksheet", "--ask", "Gian(*)"], ["--ask", "Gain"]),
+        (["solve", "sport.csv", "--worksheet", "--ask", "Gains(*)"], ["--ask", "Gain"]),
         (["solve", "sport.csv", "--templates", "absent"], ["--templates", "absent"]),
         (["solve", "tennis.csv", "-q", "Outlook=Suny"], ['"Sunny"', "--values"]),
         (["solve", "tennis.csv", "-q", "Outlook=Sunny,", "Wind=Weak"], ["Wind=Weak", "quotes"]),

@@ -11,7 +11,8 @@ from solver.errors import Note, SolverError, UnsuitableError
 from solver.exact.decimals import as_float, leading
 from solver.methods.base import Extent
 from solver.methods.bayes import gaussian
-from solver.methods.bayes.naive import NaiveBayes, prior_key
+from solver.methods.bayes.estimates import prior_key
+from solver.methods.bayes.naive import NaiveBayes
 from solver.tables.counting import Condition
 from solver.tables.model import MISSING, MISSING_LABEL, Categorical, Numeric, Table
 from solver.trace import formulas as f

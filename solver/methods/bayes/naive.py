@@ -1,28 +1,26 @@
-"""What the Bayes methods share: priors, smoothing, scores, posteriors and the decision."""
+"""What the Bayes methods share: scores, posteriors and the decision, for a query or for many rows."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.errors import Note, SolverError
+from solver.errors import Note
 from solver.exact import arithmetic
 from solver.exact.arithmetic import Exact
 from solver.exact.decimals import as_float
 from solver.exact.order import compare, winners
-from solver.methods.base import Extent, Setup
-from solver.methods.evaluation import Classifier
+from solver.methods.base import Extent
+from solver.methods.bayes.estimates import Estimator, prior_key
 from solver.options.groups import BayesOptions
-from solver.spelling import pick
 from solver.tables.model import MISSING, Integers, Table
 from solver.trace import formulas as f
 from solver.trace import keys
 from solver.trace.evaluate import EXACT, Floats
-from solver.trace.formulas import Formula, Num, Ref
+from solver.trace.formulas import Formula, Ref
 from solver.trace.keys import Alternative, Key, Term, X
 from solver.trace.steps import Choice
 
@@ -30,10 +28,6 @@ CLASS = Key("Class")
 EVIDENCE = keys.probability(X)
 
 _FLOAT_SLACK = 1e-9
-
-
-def prior_key(label: str) -> Key:
-    return keys.probability(keys.class_(label))
 
 
 def likelihood_key(label: str) -> Key:
@@ -48,9 +42,9 @@ def posterior_key(label: str) -> Key:
     return keys.probability(keys.class_(label), X)
 
 
-class NaiveBayes(Classifier[BayesOptions]):
+class NaiveBayes(Estimator):
     options_group = BayesOptions
-    uses = Classifier.uses | {
+    uses = Estimator.uses | {
         "smoothing",
         "smooth-priors",
         "m-estimate",
@@ -59,18 +53,8 @@ class NaiveBayes(Classifier[BayesOptions]):
         "log-base",
         "threshold",
     }
-    quantities = (*Classifier.quantities, "P", "Score", "LogScore")
+    quantities = (*Estimator.quantities, "P", "Score", "LogScore")
     one_problem_per_query = True
-    default_smoothing: ClassVar[str | Fraction] = "auto"
-
-    def __init__(self, setup: Setup[BayesOptions], smoothed: frozenset[str] | None = None) -> None:
-        """`smoothed` fixes the classes to smooth, which otherwise follow from the options and the query."""
-        super().__init__(setup)
-        self._fixed_smoothed = smoothed
-
-    def factors(self, label: str, row: Table) -> list[Formula]:
-        """The factors of P(x|C) for one row."""
-        raise NotImplementedError
 
     def log_estimates(self, rows: Table) -> Floats:
         """For each class and row, the logarithm of the factors that are estimated by counting."""
@@ -87,93 +71,6 @@ class NaiveBayes(Classifier[BayesOptions]):
     def model_keys(self, extent: Extent) -> Iterator[Key]:
         """The keys of the counts and conditionals that a sheet lists."""
         raise NotImplementedError
-
-    def prepare(self) -> None:
-        super().prepare()
-        if self.options.prior and self.options.smooth_priors:
-            raise SolverError("--prior gives the priors, so there is nothing for --smooth-priors to do. Drop one.")
-        _ = self.given_priors
-
-    @property
-    def smoothing(self) -> str | Fraction:
-        if self.options.m_estimate is not None:
-            return self.options.m_estimate
-        if self.facts and not self.facts.are_counts:
-            return "none"
-        return self.default_smoothing if self.options.smoothing is None else self.options.smoothing
-
-    @property
-    def added(self) -> Fraction:
-        """What smoothing adds to a count, where it applies."""
-        is_given = isinstance(self.smoothing, Fraction) and self.options.m_estimate is None
-        return Fraction(self.smoothing) if is_given and self.smoothing else Fraction(1)
-
-    @property
-    def waits_for_a_zero(self) -> bool:
-        return self.smoothing in ("auto", "per-class")
-
-    def with_smoothed(self, labels: Sequence[str]) -> Self:
-        variant = type(self)(self.setup, frozenset(labels))
-        variant.tally = self.tally
-        return variant
-
-    @cached_property
-    def unsmoothed(self) -> Self:
-        return self if self._fixed_smoothed == frozenset() else self.with_smoothed([])
-
-    @cached_property
-    def smoothed(self) -> frozenset[str]:
-        if self._fixed_smoothed is not None:
-            return self._fixed_smoothed
-        if not self.waits_for_a_zero:
-            return frozenset(self.classes if self.smoothing not in ("none", 0) else ())
-        met = [label for label in self.classes if self.queries and self.unsmoothed.zero_factors(label)]
-        return frozenset(self.classes if met and self.smoothing == "auto" else met)
-
-    def zero_factors(self, label: str) -> list[Formula]:
-        """The query's factors that are zero, or undefined for want of rows."""
-        values = ((factor, self.work(factor)) for factor in self.factors(label, self.queries[0]))
-        return [factor for factor, value in values if value is None or EXACT.is_zero(value)]
-
-    def estimate(self, label: str, count: Formula, size: Formula, values: Num) -> Formula:
-        """A conditional probability, from `count` cases among `size` of something that has `values` outcomes."""
-        if label not in self.smoothed:
-            return f.ratio(count, size, "estimate")
-        if self.options.m_estimate is None:
-            return self._laplace(count, size, values, "estimate")
-        weight = Num(self.options.m_estimate, "added", "M")
-        return f.ratio(
-            f.total([count, f.product([weight, f.ratio(f.ONE, values)])]), f.total([size, weight]), "estimate"
-        )
-
-    def _laplace(self, count: Formula, size: Formula, values: Num, role: str) -> Formula:
-        added = Num(self.added, "added", "" if self.added == 1 else "α")
-        spread = values if self.added == 1 else f.product([added, values])
-        return f.ratio(f.total([count, added]), f.total([size, spread]), role)
-
-    @cached_property
-    def given_priors(self) -> dict[str, Fraction]:
-        given = {pick(label, self.classes, "--prior: there is no class"): p for label, p in self.options.prior}
-        left_out, total = len(self.classes) - len(given), sum(given.values())
-        if given and (len(given) < len(self.options.prior) or left_out > 1):
-            raise SolverError(f"--prior: give each class once: {', '.join(self.classes)}. One may be left out.")
-        if given and (total > 1 or (total < 1 and not left_out)):
-            raise SolverError(f"--prior: the priors add up to {float(total):g}, not 1. Fractions such as 1/3 will do.")
-        return given
-
-    def _prior(self, label: str) -> Formula | None:
-        if label in self.given_priors:
-            return Num(self.given_priors[label], "given")
-        if self.given_priors:
-            return f.difference(f.ONE, *(Ref(prior_key(other)) for other in self.given_priors))
-        if self.facts and prior_key(label) in self.facts.formulas:
-            return self.facts.formulas[prior_key(label)]
-        count, size = Ref(keys.count((), label), "count"), Ref(keys.count(), "size")
-        if self.get(count.key) is None or self.get(size.key) is None:
-            return None
-        if self.options.smooth_priors:
-            return self._laplace(count, size, Num(len(self.classes), "classes", "K"), "prior")
-        return f.ratio(count, size, "prior")
 
     @cached_property
     def example(self) -> int | None:
@@ -207,16 +104,6 @@ class NaiveBayes(Classifier[BayesOptions]):
         factors = (factor for label in self.classes if self.queries for factor in self.zero_factors(label))
         return [key for factor in factors for key in f.references(factor) if key.quantity == "P"]
 
-    @property
-    def prior_kind(self) -> str:
-        if self.given_priors or (self.facts and any(prior_key(label) in self.facts.given for label in self.classes)):
-            return "given"
-        return "smoothed" if self.options.smooth_priors else "counted"
-
-    @property
-    def derived_priors(self) -> list[Key]:
-        return self.facts_behind(map(prior_key, self.classes))
-
     def evaluation_notes(self) -> list[Note]:
         if not self.waits_for_a_zero:
             return []
@@ -226,8 +113,9 @@ class NaiveBayes(Classifier[BayesOptions]):
 
     def rule(self, key: Key) -> Formula | Choice | None:
         match key:
-            case Key("P", (Term("class", label),), (), ()):
-                return self._prior(label)
+            case Key("Score", (Term("class", label), Term("row", number)), (), ()) if self.one_model is self:
+                rows = np.flatnonzero(self.judged.numbers == int(number))[:1]
+                return self._score_of(label, self.judged.take(rows)) if rows.size and not self.facts else None
             case Key("Class", (Term("row", number),), (), ()) if not self.facts and number in self._clear_winners:
                 return self.settle(key, [keys.class_(self._clear_winners[number])])
         if key.quantity in ("P", "Score", "LogScore", "Class") and (found := self._rule_for_query(key)):
@@ -281,9 +169,12 @@ class NaiveBayes(Classifier[BayesOptions]):
         with np.errstate(divide="ignore"):
             return np.log([[as_float(self.step(prior_key(label)).exact)] for label in self.classes])
 
+    def _score_of(self, label: str, row: Table) -> Formula:
+        return f.product([Ref(prior_key(label), "prior"), *self.factors(label, row)])
+
     def deciding_choice(self, row: Table) -> Choice:
         model = self.one_model
-        scores = {c: model.work(f.product([Ref(prior_key(c)), *model.factors(c, row)])) for c in self.classes}
+        scores = {label: model.work(model._score_of(label, row)) for label in self.classes}
         return Choice(CLASS, best := tuple(map(keys.class_, model.decide(scores))), best[0] if best else None)
 
     @cached_property
