@@ -194,6 +194,7 @@ KEY_MAKERS = {
     "attribute": keys.attribute,
     "class_": keys.class_,
     "word": keys.word,
+    "row_": keys.row,
     "query_key": query_key,
     "D": keys.D,
     "X": keys.X,

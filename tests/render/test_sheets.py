@@ -180,3 +180,9 @@ def test_every_printed_chain_bears_a_calculator(seed):
         if exactly and re.fullmatch(r"[\d.]+", last := parts[-1].strip()):
             half_a_unit = Decimal(5).scaleb(Decimal(last).as_tuple().exponent - 1)
             assert abs(value_of(exactly[:-1]) - values[-1]) <= float(half_a_unit) * 1.000001, line
+
+
+def test_test_rows_are_scored_by_the_model_that_classifies_them():
+    rows = rows_of("a,b,y / p,u,yes / p,u,yes / q,u,yes / q,v,no / q,v,no / p,v,no")
+    sheet = text_of(rows, method="bayes", test_rows=6)
+    assert "6 yes 3/5 · 3/5 · 1/5 = 9/125 = 0.072 no 2/5 · 1/4 · 3/4 = 3/40 = 0.075" in sheet.replace("┄", "")
