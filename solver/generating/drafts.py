@@ -48,7 +48,9 @@ class Drafter:
         self.size = mould.rows + mould.test_rows
         # A counted table may list every combination with every class, and all but one of those break the rule.
         mixed = self.size - self.size // max(2, mould.target.levels) if mould.counts else self.size // 3
-        self.most_noise = max(1, self.size // _ROWS_PER_NOISY_ROW if mould.is_consistent else mixed)
+        self.most_noise = max(
+            1, mould.target.levels - 1, self.size // _ROWS_PER_NOISY_ROW if mould.is_consistent else mixed
+        )
 
     def fresh(self) -> Draft:
         mould, chance = self.mould, self.chance
@@ -65,6 +67,9 @@ class Drafter:
     def changed(self, draft: Draft, hint: Hint) -> Draft:
         """The draft with one small change."""
         chance = self.chance
+        if hint.query is not None and hint.rows and chance.one_in(2):
+            column = chance.pick(hint.fields)
+            return self._given_value(draft, chance.pick(hint.rows), column, draft.queries[hint.query][column])
         if hint.query is not None and not chance.one_in(3):
             queries = list(draft.queries)
             queries[hint.query] = self._query(draft, self.questions[hint.query])
@@ -75,8 +80,7 @@ class Drafter:
         column = chance.pick(hint.fields if hint.fields and not chance.one_in(4) else range(len(self.mould.fields)))
         row, kind = rows[at], chance.below(10)
         if kind == 0 or (kind < 3 and row.is_noise):
-            has_room = sum(each.is_noise for each in rows) < self.most_noise
-            rows[at] = self._row(draft.rule, row.cells, has_room and not row.is_noise)
+            rows[at] = self._row(draft.rule, row.cells, self._takes_noise(draft) and not row.is_noise)
         elif kind < 4 and self.mould.counts:
             rows[at] = self._row(draft.rule, row.cells, row.is_noise)
         elif kind < 3 or row.cells[column] is None:
@@ -89,6 +93,17 @@ class Drafter:
             cell = copied if is_copy else self._another(column, row.cells[column])
             rows[at] = self._with_cell(draft.rule, row, column, cell)
         return replace(draft, rows=tuple(rows))
+
+    def _takes_noise(self, draft: Draft) -> bool:
+        return sum(row.is_noise for row in draft.rows) < self.most_noise
+
+    def _given_value(self, draft: Draft, at: int, column: int, cell: Cell) -> Draft:
+        """A row takes the query's value and keeps its class, as noise if need be, so that a zero count is filled."""
+        old = draft.rows[at]
+        row = self._with_cell(draft.rule, old, column, cell)
+        if old.is_noise or self._takes_noise(draft):
+            row = old._replace(cells=row.cells, is_noise=draft.rule.decide(row.cells) != old.label)
+        return replace(draft, rows=(*draft.rows[:at], row, *draft.rows[at + 1 :]))
 
     def _another(self, column: int, old: Cell) -> int:
         field = self.mould.fields[column]

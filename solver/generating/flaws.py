@@ -138,8 +138,8 @@ class _Inspection:
     def _query_keys(self) -> list[Key]:
         return list(self.method.query_keys()) if isinstance(self.method, OneR | Tree | NaiveBayes) else []
 
-    def _hint(self, path: Path, names: Sequence[str] = ()) -> Hint:
-        rows = [self.layout.order[number - 1] for number in self.method.row_numbers(path)]
+    def _hint(self, path: Path, names: Sequence[str] = (), label: str | None = None) -> Hint:
+        rows = [self.layout.order[number - 1] for number in self.method.row_numbers(path, label)]
         return Hint(rows, [self.place[name] for name in names if name in self.place])
 
     def _ties(self, choices: Sequence[Key]) -> Iterator[tuple[int, Hint]]:
@@ -167,12 +167,13 @@ class _Inspection:
                     yield 1, Hint(drafted, [self.place[name]])
 
     def _zeros(self, method: NaiveBayes, is_wanted: bool) -> Iterator[tuple[int, Hint]]:
-        zeros = [factor for label in method.classes for factor in method.unsmoothed.zero_factors(label)]
+        zeros = [(label, factor) for label in method.classes for factor in method.unsmoothed.zero_factors(label)]
         if is_wanted and not zeros:
             yield 1, Hint(query=self.query)
-        parts = (reference.of[0] for factor in zeros for reference in f.references(factor))
-        for name in () if is_wanted else dict.fromkeys(part.attribute for part in parts if isinstance(part, Condition)):
-            yield 1, Hint(fields=[self.place[name]], query=self.query)
+        for label, factor in () if is_wanted else zeros:
+            parts = (reference.of[0] for reference in f.references(factor))
+            names = [part.attribute for part in parts if isinstance(part, Condition)]
+            yield 1, self._hint((), names, label)._replace(query=self.query)
 
     def _narrow_splits(self, method: Tree, margin: Fraction) -> Iterator[tuple[int, Hint]]:
         for node in method.grown.root.walk():

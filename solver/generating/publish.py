@@ -1,6 +1,7 @@
 """Writes variants into their folder: all the files or none, and never over anything that the teacher put there."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -82,7 +83,9 @@ def _bound(parts: Iterable[bytes]) -> bytes:
             with PdfDocument(part) as pages:
                 whole.import_pages(pages)
         whole.save(content)
-    return content.getvalue()
+    # PDFium stamps the time and a random ID. Zeros of the same length keep the offsets, and make the file repeatable.
+    stamped = re.sub(rb"(?<=/CreationDate\(D:)[0-9]{14}", b"19700101000000", content.getvalue())
+    return re.sub(rb"(?<=/ID\[<)[0-9A-F]{32}><[0-9A-F]{32}", b"0" * 32 + b"><" + b"0" * 32, stamped)
 
 
 def _beside_edited(folder: Folder, name: Path, make: Maker) -> Files:

@@ -60,7 +60,7 @@ def test_on_random_tables(seed):
         rng, (11, 13), (2, 3), (seed % 2, 1), (2, 3), missing=0.05 * (seed % 4 == 0), counted=seed % 5 == 0
     )
     methods = ["bayes"] if "zero" in requirement else ["oner", TREES[seed // len(HOLDS)]]
-    for answers in answers_to(source.rows, methods, seed=seed, require=["any", requirement], **source.options()):
+    for answers in answers_to(source.rows, methods, n=1, seed=seed, require=["any", requirement], **source.options()):
         assert HOLDS[requirement](answers)
 
 

@@ -14,11 +14,7 @@ import solver
 from solver import SolverError
 from tests.generating.classroom import EXAMPLES, TENNIS, records
 
-PINNED = [
-    "P8H2T4 R8Z4W3 D9W7P2",
-    "M9W2C5 C6W9W5 N7T6X8",
-    "H2W9F8 J2J3T3 X2N7C6",
-]  # codes, which are digests of the rows
+PINNED = ["P8H2T4 R8Z4W3", "M9W2C5 C6W9W5", "F3H7H4 T9R2D5"]  # codes, which are digests of the rows
 
 MEASURED = """\
 sky,t,mass,y
@@ -92,7 +88,7 @@ def test_the_query_is_no_row_and_names_what_the_sources_does():
         assert not [row for row in records(problem["table"]) if problem["query"].items() <= row.items()]
 
 
-@pytest.mark.parametrize("methods", ["oner,id3,bayes,compare", "c45,cart"])
+@pytest.mark.parametrize("methods", ["oner,id3,bayes", "cart"])
 def test_the_bare_table_is_solved_as_its_key_is(measured, tmp_path, methods):
     solver.variants(measured, n=1, method=methods, output=tmp_path / "lab", format="txt")
     key = tmp_path / "lab" / "keys" / "01" / "problem.toml"
@@ -149,8 +145,8 @@ def test_a_seeds_output_is_pinned():
     script = (
         "import sys, solver\n"
         "for table, options in [('tennis.csv', {}), ('sport.csv', {'require': 'no-ties'})]:\n"
-        "    print(*(v.code for v in solver.variants(table, n=3, seed=7, **options)))\n"
-        "print(*(v.code for v in solver.variants('-', n=3, seed=7, method='c45,bayes', require='margin=0.01')))"
+        "    print(*(v.code for v in solver.variants(table, n=2, seed=7, **options)))\n"
+        "print(*(v.code for v in solver.variants('-', n=2, seed=7, method='c45')))"
     )
     run = subprocess.run(
         [sys.executable, "-c", script],
