@@ -26,6 +26,7 @@ _MARKUP = re.compile(
 _DOLLAR_PAIR = re.compile(r"\\\$(?=[^\s\\].*\$)")
 _BLOCK_OPENER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 # GitHub works on a formula as Markdown before it sets it, and KaTeX curls quotes and joins hyphens.
+_SPACE_AFTER_TEXT = re.compile(r"(\\text\{[^{}]*)\} \\text\{ \}")
 _UNSAFE_IN_MATH = re.compile(r"""[\\`*\[\]|~&$#@_%^{}'"]|--|:\S+:|://|www\.""")
 
 
@@ -47,7 +48,10 @@ def _is_safe(math: Math) -> bool:
 
 
 def _spelled(math: Row) -> str:
-    return ("{} " if kind(math.items[0]) == "operator" else "") + _DIALECT.spell(math)
+    """People read and edit this source, so the spaces around a word join it in one `\\text`."""
+    spelled = _DIALECT.spell(math).replace(r"\text{ } \text{ }", r"\quad").removesuffix(r" \quad")
+    spelled = _SPACE_AFTER_TEXT.sub(r"\1 }", spelled)
+    return ("{} " if kind(math.items[0]) == "operator" else "") + spelled
 
 
 def _unopened(line: str) -> str:
