@@ -39,23 +39,16 @@ def precedence(key: Key) -> tuple[bool, int, int]:
     return key.quantity == "Class", len(node_above(key)), _ORDER.index(key.quantity)
 
 
-def must_stop(method: Tree, path: Path) -> bool:
-    return (method.max_depth is not None and len(path) >= method.max_depth) or not method.get(
-        keys.of_node("Split", path)
-    )
+def _must_stop(method: Tree, path: Path) -> bool:
+    is_deep_enough = method.max_depth is not None and len(path) >= method.max_depth
+    return is_deep_enough or not method.get(keys.of_node("Split", path))
 
 
 class Choices:
     def __init__(self, working: Working) -> None:
         self._working = working
-        self._taken: dict[Key, Alternative] = {}
+        self._taken: set[Key] = set()
         self._wrong_turns: dict[Path, list[tuple[Key, Alternative]]] = {}
-
-    def was_taken(self, key: Key, answer: Alternative) -> bool:
-        return self._taken.get(key) == answer
-
-    def taken(self, key: Key) -> Alternative | None:
-        return self._taken.get(key)
 
     def wrong_turn_above(self, key: Key) -> Key | None:
         """The wrong choice, if any, that leads to the node of a step."""
@@ -86,7 +79,7 @@ class Choices:
 
     def _follow(self, key: Key, answer: Alternative, *, is_right: bool) -> None:
         working, choice = self._working, self._working.own.method.choice(key)
-        self._taken[key] = answer
+        self._taken.add(key)
         if not is_right and key.quantity in ("Split", "Threshold", "Subset"):
             self._wrong_turns.setdefault(node_above(key), []).append((key, answer))
         is_final = key.quantity == "Class" and not (len(key.of) == 1 and getattr(key.of[0], "kind", "") == "row")
@@ -100,9 +93,8 @@ class Choices:
         own, followed = (world.method.choice(key) for world in (self._working.own, self._working.followed))
         method = self._working.own.method
         if isinstance(method, Tree) and key.quantity in ("Split", "Leaf"):
-            stops = must_stop(method, keys.node_of(key) or ())
-            if stops != (key.quantity == "Leaf"):
-                node = keys.node_of(key) or ()
+            node = keys.node_of(key) or ()
+            if (stops := _must_stop(method, node)) != (key.quantity == "Leaf"):
                 other = keys.of_node("Leaf" if stops else "Split", node)
                 return Finding("wrong", note=remark("is-leaf" if stops else "is-no-leaf"), right=other)
         if _wins(answer, own):
@@ -137,13 +129,9 @@ class Choices:
         """Each candidate's number as the sheet has it, and the wrong lines that this rests on."""
         working, scores, names = self._working, {}, []
         for candidate, key in judged_by.items():
-            slips = (
-                {key: own}
-                if (own := working.slips(key))
-                else {}
-                if working.written(key)
-                else working.nearest_slips(key)
-            )
+            slips = {key: own} if (own := working.slips(key)) else {}
+            if not own and not working.written(key):
+                slips = working.nearest_slips(key, working.followed)
             if not all(each[0].is_usable for each in slips.values()):
                 return {}, []
             given = {source: point(each[0].value) for source, each in slips.items()}

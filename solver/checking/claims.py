@@ -11,6 +11,7 @@ from solver.checking.intervals import unit
 from solver.checking.naming import Names, Scope
 from solver.checking.results import UnreadError
 from solver.checking.statements import Statement, chain, cut
+from solver.checking.tallies import tallied_formula
 from solver.checking.vocabulary import Vocabulary
 from solver.checking.worlds import ERROR_RATE
 from solver.errors import SolverError
@@ -18,7 +19,7 @@ from solver.methods.base import Method
 from solver.methods.bayes.naive import NaiveBayes
 from solver.numerals import LOSSLESS
 from solver.trace import keys
-from solver.trace.formulas import Op
+from solver.trace.formulas import Formula, Op, Ref
 from solver.trace.keys import Alternative, Key, Term
 from solver.trace.names import read_alternative, readings
 from solver.trace.steps import Choice, Step
@@ -42,11 +43,13 @@ def read_links(
 ) -> tuple[Link, ...]:
     """`scope` has the one problem that `method` works."""
 
-    def read_name(name: str) -> Key:
+    def read_name(name: str) -> Formula:
+        if method and (formula := tallied_formula(name, method, words)):
+            return formula
         problem, key, _ = names.meanings(scope, name)[0]
         if method is None or problem != scope.problems[0] or not isinstance(method.get(key), Step):
             raise UnreadError("value", text=name)
-        return key
+        return Ref(key)
 
     if statement.cell == "date":
         raise UnreadError("date", text=statement.value)
@@ -88,7 +91,7 @@ def with_error_rates(links: tuple[Link, ...]) -> tuple[Link, ...]:
 
 def read_answer(statement: Statement, choice: Choice, method: Method[Any], words: Vocabulary) -> Alternative | None:
     whole = statement.value
-    texts = dict.fromkeys([whole, whole.rstrip(" .").strip("«»“”'"), *(chain(whole, words) or [whole])[-1:]])
+    texts = dict.fromkeys([whole, whole.rstrip(" ."), *(chain(whole, words) or [whole])[-1:]])
     for text in texts:
         try:
             return read_alternative(text, choice, method)

@@ -1,5 +1,6 @@
 """A class table, such as a Google Forms export: a row for each student and a column for each name."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -19,10 +20,11 @@ _ABOUT_THE_STUDENT = ("student", "email", "variant", "timestamp", "aside")
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y")
 _TIMES = ("%H:%M:%S", "%I:%M:%S %p", "%H:%M", "")
 _ROWS_ABOVE_HEADINGS = 10
+_LONGEST_HEADINGS = 10_000
 
 
 def read_class_table(data: bytes, name: str, id_column: str | None, words: Vocabulary) -> list[Submission]:
-    cells = _cells(data, name)
+    cells = _cells(data, name, words)
     written = [row for row in range(len(cells.widths)) if cells.filled[row]]
     named = {
         row: sum(_names_a_result(each, words) for each in cells.row(row)) for row in written[:_ROWS_ABOVE_HEADINGS]
@@ -58,13 +60,20 @@ def read_class_table(data: bytes, name: str, id_column: str | None, words: Vocab
     return list(map(submission, order))
 
 
-def _cells(data: bytes, name: str) -> Cells:
+def _cells(data: bytes, name: str, words: Vocabulary) -> Cells:
     """The cells as they stand: a student who answered little is no footnote to be dropped."""
     if data.startswith(_OFFICE):
         from solver.tables.office import read_office
 
         return read_office(data, name, None)
-    return read_delimited(decode(data, None, name)[0], name)
+    text = decode(data, None, name)[0]
+    # Answers are full of commas, spaces and line breaks, so the headings are the better guide to the separator.
+    top = text[:_LONGEST_HEADINGS].partition("\n")[0]
+    named = {
+        mark: sum(_names_a_result(each, words) for each in next(csv.reader([top], delimiter=mark))) for mark in ",;\t"
+    }
+    separator = max(named, key=named.__getitem__)
+    return read_delimited(text, name, separator if named[separator] > 1 else None)
 
 
 def _names_a_result(heading: str, words: Vocabulary) -> bool:

@@ -50,14 +50,18 @@ class Diagnoser:
         """`shown` gives the steps on the sheet that are right in some world, as they are written."""
         value, right = worth(link, world), world.value(key)
         exact, rough = list[Cause](), list[Cause]()
+        rightly_shown = shown(world)
         for cause, other, reached in self._reached(world, key):
+            # A mistake that cancels out, as a logarithm's base does in a ratio, shows only in the steps before.
+            if reached == right and any(other.value(step) != world.value(step) for step in rightly_shown):
+                continue
             if link.has_names or _is_near(value, reached, LEAST_DIGITS):
                 found = fit(link, other, key, {}) or fit(link, other, key, shown(other))
                 {"correct": exact, "rounding": rough, None: []}[found].append(cause)
         causes = exact + rough
         if link.number is not None and right is not None and _is_too_short(link.number, right):
             causes.append(Cause("too-few-digits"))
-        return distinct(causes + self._miscount(link, world, key, shown(world)))
+        return distinct(causes + self._miscount(link, world, key, rightly_shown))
 
     def _find_reached(self, world: World, key: Key) -> list[_Reached]:
         """The mistakes that touch a step. Of two options that come to the same, the longer adds nothing."""

@@ -9,8 +9,7 @@ from solver.checking.intervals import worked_out
 from solver.checking.results import UnreadError
 from solver.numerals import LOSSLESS, MAX_DIGITS
 from solver.trace import formulas as f
-from solver.trace.formulas import Formula, Num, Op, Ref
-from solver.trace.keys import Key
+from solver.trace.formulas import Formula, Num, Op
 
 MOST_TOKENS = 4000
 MOST_DEPTH = 30
@@ -72,7 +71,7 @@ def read_number(text: str) -> Decimal | None:
     return number.scaleb(int(exponent) - 2 * bool(per_cent), LOSSLESS)
 
 
-def read_link(text: str, base: str, read_name: Callable[[str], Key]) -> Link:
+def read_link(text: str, base: str, read_name: Callable[[str], Formula]) -> Link:
     """`base` is that of a bare `log`."""
     if (number := read_number(text)) is not None:
         return Link(text, Num(number), number, value=number)
@@ -107,7 +106,7 @@ def _end_of_name(text: str, start: int) -> int:
 
 
 class _Parser:
-    def __init__(self, text: str, base: str, read_name: Callable[[str], Key]) -> None:
+    def __init__(self, text: str, base: str, read_name: Callable[[str], Formula]) -> None:
         self._text, self._base, self._read_name = text, base, read_name
         self._waiting = [_Token("end", ""), *reversed(list(_tokens(text.strip())))]
         self._depth = 0
@@ -179,7 +178,7 @@ class _Parser:
         if kind == "constant":
             return f.E if text in "eе" else f.PI
         if kind == "name":
-            return Ref(self._read_name(text))
+            return self._read_name(text)
         if kind == "log":
             base = {"ln": "e", "lg": "10"}.get(text.lower()) or text[3:].strip("_()").lower() or self._base
             argument, *own_base = self._arguments(most=2, takes_fraction=True)

@@ -8,23 +8,25 @@ from typing import Any, NamedTuple
 from solver.checking.results import UnreadError
 from solver.checking.spellings import Place, Speller, as_node, conditions_in, term_in
 from solver.checking.statements import ARROW
+from solver.checking.tallies import tallied_step
 from solver.checking.vocabulary import Vocabulary
 from solver.errors import SolverError
 from solver.methods.base import Method
+from solver.methods.bayes.estimates import prior_key
+from solver.methods.bayes.naive import NaiveBayes, likelihood_key, score_key
 from solver.methods.trees.method import TREE, Tree
 from solver.problems.model import Lab, Problem
+from solver.spelling import find
 from solver.trace import keys
+from solver.trace.formulas import references
 from solver.trace.keys import Key
 from solver.trace.names import AmbiguousNameError, Spelt, readings, resolve, split_name, with_decimal_commas
 from solver.trace.steps import Step
 
 MOST_PIECES = 250
 
-_TIMES, _LIKELIHOOD = " ?[·×*]? ?", r"[PР]\(\w+ ?\| ?{}\)"
-_SCORE_AS_PRODUCT = re.compile(
-    rf"[PР]\((?P<c>[^|]+)\){_TIMES}{_LIKELIHOOD.format('(?P=c)')}"
-    rf"|{_LIKELIHOOD.format('(?P<d>[^|]+)')}{_TIMES}[PР]\((?P=d)\)"
-)
+_BETWEEN_FACTORS = re.compile(r"(?<=\)) ?[·×*]? ?(?=[PР]\()")
+_IN_SQUARE_BRACKETS = re.compile(r"([^()\[]+)\[(.*)\]")
 
 
 class Scope(NamedTuple):
@@ -107,8 +109,15 @@ class Names:
         return found
 
     def _find_meanings(self, scope: Scope, name: str) -> list[Meaning] | UnreadError:
+        for at in scope.problems:
+            if key := tallied_step(name, self._problems[at].method, self._words):
+                return [Meaning(at, key)]
         try:
+            if 1 < len(factors := _BETWEEN_FACTORS.split(name)) <= MOST_PIECES:
+                return self._product(scope, factors, name)
             spelt, quantities = self._split(name)
+            if any(self._words.means(piece, each.method.name) for piece in spelt.of[:1] for each in self._problems):
+                scope = scope._replace(problems=self.whole.problems)  # ACC(id3) says which problem it is of
             # A name that the problem in brackets lacks altogether is plainly meant for another.
             for problems in dict.fromkeys([scope.problems, self.whole.problems]):
                 having = [at for at in problems if any(_has(self._problems[at].method, each) for each in quantities)]
@@ -118,19 +127,37 @@ class Names:
             return error
         return UnreadError("other-method", name=name, names=self._examples(scope))
 
+    def _product(self, scope: Scope, factors: list[str], name: str) -> list[Meaning]:
+        """The score or the likelihood that is the product of just these factors."""
+        found = []
+        for at in (at for at in scope.problems if isinstance(self._problems[at].method, NaiveBayes)):
+            method = self._problems[at].method
+            named = {self.meanings(Scope((at,)), factor)[0].key for factor in factors}
+            for label in method.classes:
+                prior, likelihood = prior_key(label), likelihood_key(label)
+                entry = method.get(likelihood)
+                parts = set(references(entry.formula)) if isinstance(entry, Step) else set()
+                if named in (parts, {prior, *parts}, {prior, likelihood}):
+                    found.append(Meaning(at, score_key(label) if prior in named else likelihood))
+        if not found:
+            raise UnreadError("no-result", name=name, names=self._examples(scope))
+        return self._unambiguous(found, name)
+
     def _split(self, name: str) -> tuple[Spelt, list[str]]:
-        if product := _SCORE_AS_PRODUCT.fullmatch(name[:200]):
-            name = f"Score({product['c'] or product['d']})"
+        squared = _IN_SQUARE_BRACKETS.fullmatch(name)  # Pr[yes|E]
         try:
-            spelt = split_name(name)
+            spelt = split_name(f"{squared[1]}({squared[2]})" if squared else name)
         except SolverError:
             raise UnreadError("quantity", name=name, names=self._examples(self.whole)) from None
         if len(spelt.of + spelt.given + spelt.at) > MOST_PIECES:
             raise UnreadError("too-long")
         quantities = ["Rule", "Leaf"] if spelt.quantity == ARROW else self._words.quantities(spelt.quantity)
-        word, index, *_ = *re.split(r"[_ \[]", spelt.quantity, maxsplit=1), ""
-        if not quantities and index and (quantities := self._words.quantities(word)):  # Info_age(D), Gain[age]
-            spelt = spelt._replace(of=(*spelt.of, index.strip("{}[]")))
+        word, index, *_ = *re.split("[_ ]", spelt.quantity, maxsplit=1), ""
+        if not quantities and index and (quantities := self._words.quantities(word)):  # Info_age(D)
+            index = index[1:-1] if index.startswith("{") else index
+            spelt = spelt._replace(given=(*spelt.given, index)) if spelt.of else spelt._replace(of=(index,))
+        if not quantities and any(find(name, [each.method.table.target.name]) for each in self._problems):
+            return Spelt("Class"), ["Class"]
         if not quantities:
             raise UnreadError("quantity", name=name, names=self._examples(self.whole))
         return spelt, quantities
@@ -155,7 +182,9 @@ class Names:
             if label := next((each for each in pieces if not any(self._knows(each, one) for one in methods)), None):
                 raise UnreadError("label", label=label)
             raise UnreadError("no-result", name=name, names=self._examples(Scope(tuple(problems))))
-        meanings = found[max(found)]
+        return self._unambiguous(found[max(found)], name)
+
+    def _unambiguous(self, meanings: list[Meaning], name: str) -> list[Meaning]:
         if len({self._result(meaning) for meaning in meanings}) > 1:
             ways = [f"{prefix_of(self._problems[each.problem], self._lab)}: {each.key.name}" for each in meanings]
             raise UnreadError("ambiguous", name=name, ways=ways)

@@ -37,11 +37,16 @@ class Explainer:
         self.lang, self.hints, self.templates = lang, hints, templates
         self._right = cache(self._find_right)
 
-    def right(self, line: Line) -> Right | None:
-        key = line.finding.right or line.key
-        if self.hints or line.method is None or line.problem is None or key is None:
-            return None
-        return self._right(line.method, key, line.problem.sheet.digits)
+    def corrected(self, sheet: MarkedSheet) -> list[tuple[Line, Right | None]]:
+        """The wrong lines. A right step stands beside the first line that needs it."""
+        found, seen = [], set()
+        for line in (line for line in sheet.lines if line.verdict == "wrong"):
+            right, key = None, line.finding.right or line.key
+            if not self.hints and line.method and line.problem and key and (line.method, key) not in seen:
+                right = self._right(line.method, key, line.problem.sheet.digits)
+            found.append((line, right))
+            seen.add((line.method, key))
+        return found
 
     def _find_right(self, method: Method[Any], key: Key, digits: int) -> Right | None:
         notation, entry = Notation(method, catalogue(self.lang, self.templates), digits), method.get(key)
@@ -66,7 +71,7 @@ class Explainer:
             unmatched=unmatched,
             mistakes=commonest_mistakes(sheets),
             hints=self.hints,
-            right=self.right,
+            corrected=self.corrected,
             points=points,
             quoted=_quoted,
         )

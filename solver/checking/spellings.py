@@ -114,6 +114,8 @@ class Speller:
         here = () if is_placed else node
         if quantity in _OF_A_SPLIT:
             pieces = (*spelt.of, *spelt.given) or ((subject,) if subject else ())
+            if len(at) == 1 and not of + given and term_in(at[0], "attribute", method):  # IG(Y; A)
+                pieces, at = at, ()
             for part, above in [(pieces[-1], pieces[:-1]), (pieces[0], pieces[1:])] if pieces else ():
                 yield Spelling(
                     Spelt(quantity, (part,), (), self._above(part, at + self._nodes(above), here)),
@@ -161,7 +163,10 @@ class Speller:
         return here + pieces
 
     def _in_bayes(self, spelt: Spelt, method: NaiveBayes) -> Iterator[Spelt]:
-        of, given = (("x",) if self._is_query(group, method) else group for group in (spelt.of, spelt.given))
+        of, given = (
+            ("x",) if self._is_query(group, method) else tuple(map(self._without_class_word, group))
+            for group in (spelt.of, spelt.given)
+        )
         yield spelt._replace(of=of, given=given)
         if spelt.quantity != "P" and len(spelt.of) == 2:
             yield spelt._replace(of=spelt.of[:1], given=spelt.of[1:])
@@ -172,9 +177,15 @@ class Speller:
             if name := find(of[0], asked):
                 yield spelt._replace(of=(keys.label_of(asked[name]),))
 
+    def _without_class_word(self, piece: str) -> str:
+        """`Class=Yes` or `Y=Yes`, whatever the class column is called."""
+        word, _, label = (each.strip() for each in piece.partition("="))
+        is_class = self._words.means(word, "all-rows") and term_in(label, "class", self._method)
+        return label if is_class and not readings(piece, self._method) else piece
+
     def _is_query(self, pieces: Pieces, method: NaiveBayes) -> bool:
-        if len(pieces) == 1 and self._words.means(pieces[0], "query") and not readings(pieces[0], method):
-            return True
+        if len(pieces) == 1 and self._words.means(re.sub(r"(?<=^d)_?\d+$", "", pieces[0]), "query"):  # or d₅
+            return all(part in (keys.D, keys.X) for _, part in readings(pieces[0], method))
         if not (isinstance(method, Bayes) and method.worked_row and pieces):
             return False
         asked = method.conditions(method.worked_row)

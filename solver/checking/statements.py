@@ -1,7 +1,8 @@
 """The lines of a sheet, cut into contexts, names and chains. Nothing here knows the problem."""
 
+import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -12,11 +13,14 @@ from solver.tables.cells import SheetDate, SheetNumber
 
 LONGEST_LINE = 50_000
 ARROW = "→"  # also the quantity of `Sunny → Yes`, which is a rule or a leaf
+BRANCH = r"[├└╰]─*|[|`\\]--+(?!>)"  # of a tree that is drawn
 
+_MOST_WORDS = 12  # in the name of a class
 _RELATION = r":=|~=|==|(?<![<>])=(?!>)|[≈∼~∝≃≅]"
 _ARROWS_BY_RANK = ("[→⇒⟶]| -{1,3}> | => ", "-{1,3}>", "=>")  # a later one may be part of a label, as in age=>40
 _ARROWS = "|".join(_ARROWS_BY_RANK)
 _GOES_ON = re.compile(rf"{_RELATION}|[+·×/]|[-−–*] ?(?:[0-9(]|log)|− ")
+_DRAWN = re.compile(rf"[│| ]*(?:{BRANCH})|[│|][│| ]*$")
 _BULLET = re.compile(r"(?:[-–•*┃]|\d{1,3}[.)]|[^\W\d_]\))\s+(?=[^\W\d_]|\[)")
 _BLANK = re.compile(r"[\s_…]*|\.{3,}")
 _WORDS_THEN_A_SUM = re.compile(r"(?!l[nog]|sqrt|exp)([^\W\d_]+(?: [^\W\d_]+)*) ([0-9].*[-+−·×*/].*)")
@@ -58,7 +62,7 @@ def cut(text: str, marks: str, brackets: str = "()[]{}") -> tuple[str, ...]:
 
 def chain(value: str, words: Vocabulary) -> list[str]:
     """The links of `a = b ≈ c`. A closing `(87.4%)` or `(exactly 1/3)` says the same again, so it is one more."""
-    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//)")[0].rstrip(" .,;:…"), _RELATION)[::2]]
+    links = [link.strip() for link in cut(cut(value, r"\s(?:#|//|←)")[0].rstrip(" .,;:…"), _RELATION)[::2]]
     before, remark = _closing_brackets(links[-1])
     word, _, rest = remark.partition(" ")
     if _PER_CENT.fullmatch(remark) or words.means(remark, "undefined"):
@@ -80,15 +84,18 @@ def _closing_brackets(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def rules(text: str) -> list[tuple[str, str]]:
+def rules(text: str, is_class: Callable[[str], object] = bool) -> list[tuple[str, str]]:
     """`a, b → Yes; c → No` as pairs of a path and a class. The last class has no path if an arrow is missing."""
     ways = (cut(text.rstrip(" ;"), arrow, "(){}") for arrow in _ARROWS_BY_RANK)
     path, *segments = max(ways, key=lambda pieces: len(pieces) > 1)[::2]
     found = []
     for segment in segments[:-1]:
-        label, *rest = max((cut(segment, mark, "(){}") for mark in ";,"), key=lambda pieces: len(pieces) > 1)
+        label = max((cut(segment, mark, "(){}") for mark in ";,"), key=lambda pieces: len(pieces) > 1)[0]
+        # In a cell, only a space is left of the line break between two rules.
+        starts = (label[: space.start()] for space in itertools.islice(re.finditer(r"(?<=\S) ", label), _MOST_WORDS))
+        label = label if is_class(label.strip()) else max(filter(is_class, starts), key=len, default=label)
         found.append((path.strip(), label.strip()))
-        path = "".join(rest[1:]).lstrip(" ;")
+        path = segment[len(label) + 1 :].lstrip(" ;")
     return [*found, (path.strip(), segments[-1].strip())] if segments else [("", path.strip())]
 
 
@@ -113,7 +120,14 @@ def _joined(entries: Iterable[Entry], words: Vocabulary) -> list[Entry]:
         text = entry.text if entry.heading else _unheaded(entry.text, words)
         can_go_on = joined and entry.heading is None and not joined[-1][0].text.startswith("[")
         is_inside = unclosed > 0 and len(cut(text[:LONGEST_LINE], _RELATION)) == 1 and not text.startswith("[")
-        if can_go_on and (is_inside or _GOES_ON.match(text) or _is_remark(text, words)):
+        if entry.heading is None and _DRAWN.match(text[:LONGEST_LINE]):
+            if not in_tree:  # the line above is then the question at its root, if it is no claim or context
+                is_root = can_go_on and len(cut(joined[-1][1][0][:LONGEST_LINE], _RELATION)) == 1
+                first, root = joined.pop() if is_root else (entry, [])
+                joined.append((first, [f"{TREE.name} =", *root]))
+            joined[-1][1].append(text)
+            in_tree = True
+        elif can_go_on and (is_inside or _GOES_ON.match(text) or _is_remark(text, words)):
             joined[-1][1].append(text)
         elif can_go_on and in_tree and _is_rule(text, words):
             joined[-1][1].append(text if joined[-1][1][-1].endswith((";", "=")) else f"; {text}")
@@ -186,7 +200,8 @@ def _line(text: str, words: Vocabulary) -> tuple[Statement, ...]:
     found: list[Statement] = []
     for claim in _claims(bare):
         head, relation, *rest = cut(claim, _RELATION)
-        prefix, name = _prefixed(head.strip())
+        first_word, _, after = head.strip().partition(" ")
+        prefix, name = _prefixed(after if found and after and words.means(first_word, "and") else head.strip())
         if (worded := _WORDS_THEN_A_SUM.fullmatch(name)) and not words.quantities(name):
             # "gain 0.971 − 0.551 = 0.420" names its sum, and "in all 2 + 1 = 3" does not.
             name, rest = (worded[1], [worded[2], relation, *rest]) if words.quantities(worded[1]) else (worded[2], rest)

@@ -28,7 +28,7 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-|\xd0\xcf\x11\xe0|\{\\rtf|\x89PNG|\xff\xd8\xff|Rar!|7z\xbc|\x1f\x8b")
 _LITTER = re.compile(r"\.[^.].*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _MOODLE_TAIL = re.compile(r"_\d+_assignsubmission_.*")
-_HEADER = re.compile(r"#*\s*([^:=()]{1,40}):(.*)")
+_HEADER = re.compile(r"#*\s*([^:=()]{1,40}):(?!\s*[^\s=].*[=≈])(.*)")  # `student: Gain = 0.151` is a claim
 _SAYS_NOTHING = re.compile(r"|#.*|```\w*|[-=_*─━═]{3,}")
 _UTF8_NAME = 0x800
 

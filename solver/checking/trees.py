@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from solver.checking.results import UnreadError
 from solver.checking.spellings import conditions_in, term_in
-from solver.checking.statements import cut, rules
+from solver.checking.statements import BRANCH, cut, rules
 from solver.checking.vocabulary import Vocabulary
 from solver.errors import SolverError
 from solver.methods.trees.method import Tree
 from solver.methods.trees.splits import Split
 from solver.options.groups import MAX_DEPTH
+from solver.spelling import quote
 from solver.tables.counting import Condition, Path
 from solver.trace import keys
 from solver.trace.keys import Alternative, Key, Term
@@ -38,9 +39,44 @@ class Reading(NamedTuple):
 
 def read_rules(text: str, method: Tree, words: Vocabulary) -> list[Rule]:
     try:
-        return [Rule(_tests(path, method, words), _label(label, method)) for path, label in rules(text)]
+        if re.search(BRANCH, text):
+            return _drawn_rules(text, method)
+        pairs = rules(text, lambda label: term_in(label.strip(), "class", method))
+        return [Rule(_tests(path, method, words), _label(label, method)) for path, label in pairs]
     except SolverError:
         raise UnreadError("tree", text=text[:80]) from None
+
+
+def _drawn_rules(text: str, method: Tree) -> list[Rule]:
+    """A drawing needs no indents to be read, since the last branch of each node has a corner of its own."""
+    root, *pieces = re.split(f"({BRANCH})", text)
+    waiting: list[tuple[tuple[list[Condition], ...], str]] = [((), root.strip(" │|"))]
+    found = []
+    for corner, line in zip(pieces[::2], pieces[1::2], strict=True):
+        edge, end = rules(line.strip(" │|"))[0]
+        if not waiting or len(waiting) > MAX_DEPTH:
+            raise UnreadError("tree", text=line)
+        above, question = waiting[-1] if corner[0] in "├|" else waiting.pop()
+        tests = (*above, _drawn_test(edge, _asked_about(question, method), method))
+        if len(tests) <= MAX_DEPTH and not term_in(end, "class", method) and _asked_about(end, method):
+            waiting.append((tests, end))
+        else:
+            found.append(Rule(tests, _label(end, method)))
+    if not found:
+        raise UnreadError("tree", text=text[:80])
+    return found
+
+
+def _asked_about(question: str, method: Tree) -> str:
+    spellings = (question, question.removesuffix("?"), f"{question}?")
+    return next((quote(term.text) for each in spellings if (term := term_in(each, "attribute", method))), "")
+
+
+def _drawn_test(edge: str, attribute: str, method: Tree) -> list[Condition]:
+    for piece in (f"{attribute}={edge}", f"{attribute} in {edge}", f"{attribute} {edge}", edge):
+        if tests := conditions_in(piece, method):
+            return tests
+    raise UnreadError("tree", text=edge)
 
 
 def _tests(path: str, method: Tree, words: Vocabulary) -> tuple[list[Condition], ...]:
@@ -61,7 +97,7 @@ def _with_commas_for_and(path: str, words: Vocabulary) -> str:
 
 
 def _label(text: str, method: Tree) -> Term:
-    label = term_in(text, "class", method) or term_in(text.rstrip(".").strip("«»“”'"), "class", method)
+    label = term_in(text, "class", method) or term_in(text.rstrip("."), "class", method)
     if label is None:
         raise UnreadError("tree", text=text)
     return label

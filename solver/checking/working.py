@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from solver.checking.claims import Claim
+from solver.checking.detours import detour
 from solver.checking.diagnosis import Diagnoser
 from solver.checking.expressions import Link
 from solver.checking.fitting import Fit, chain_fits, has_enough_digits, place_of, worth
@@ -66,6 +67,9 @@ class Working:
             fits = chain_fits(claim.links, world, claim.key, {}) if len(claim.links) == 1 else []
             if fits != ["correct"]:  # which needs no look at the other lines
                 fits = chain_fits(claim.links, world, claim.key, self.shown(world, claim.key))
+            if not all(fits) and (other := detour(claim, world, self._claims)):
+                again = chain_fits(claim.links, other, claim.key, self.shown(other, claim.key))
+                fits = again if all(again) else fits
             self._fits[world, claim] = fits
         return self._fits[world, claim]
 
@@ -88,12 +92,11 @@ class Working:
         if self.own.first_pass and self._is_first_pass(claim):
             verdict = self.fits(self.own.first_pass, claim)[-1] or "correct"
             return Finding(verdict, note=remark("first-pass"), earns=False)
-        world = self.followed
-        fits = [one or other for one, other in zip(fits, self.fits(world, claim), strict=True)]
+        fits = [one or other for one, other in zip(fits, self.fits(self.followed, claim), strict=True)]
         if all(fits):
             return Finding("carried", note=remark("after-choice"), earns=has_number)
         spoilt: list[str] = []
-        for carried, slips in self._ways_to_carry(claim.key):
+        for world, carried, slips in self._ways_to_carry(claim):
             again = chain_fits(claim.links, world, claim.key, {}, carried)
             if all(one or other for one, other in zip(fits, again, strict=True)):
                 names = [key.name for key in slips]
@@ -148,9 +151,9 @@ class Working:
         """The right values that the sheet gives a step, as it writes them."""
         return self._right_values(self.followed, key) if key in self._claims else []
 
-    def nearest_slips(self, key: Key) -> dict[Key, list[Slip]]:
+    def nearest_slips(self, key: Key, world: World) -> dict[Key, list[Slip]]:
         """The wrong lines that a step takes in, directly or through steps that the sheet leaves out."""
-        world, found = self.followed, {}
+        found = {}
         waiting = list(world.inputs(key)) if not self._claims.keys().isdisjoint(world.sources(key)) else []
         seen = set(waiting)
         for source in waiting:
@@ -161,15 +164,16 @@ class Working:
                 seen.update(fresh)
         return found
 
-    def _ways_to_carry(self, key: Key) -> Iterator[tuple[Given, dict[Key, Slip]]]:
+    def _ways_to_carry(self, claim: Claim) -> Iterator[tuple[World, Given, dict[Key, Slip]]]:
         """With every wrong line taken as written, and then with some of them taken for mere misprints."""
-        nearest = self.nearest_slips(key)
-        ways = itertools.product(*([*slips, None] for slips in nearest.values())) if nearest else ()
-        for way in itertools.islice(ways, _MOST_WAYS_TO_CARRY):
-            if taken := {source: slip for source, slip in zip(nearest, way, strict=True) if slip}:
-                shown = self.shown(self.followed, key)
-                kept = {source: span for source, span in shown.items() if source in nearest or self.written(source)}
-                yield kept | {source: slip.span for source, slip in taken.items()}, taken
+        for world in filter(None, (self.followed, detour(claim, self.followed, self._claims))):
+            nearest = self.nearest_slips(claim.key, world)
+            ways = itertools.product(*([*slips, None] for slips in nearest.values()))
+            for way in itertools.islice(ways, _MOST_WAYS_TO_CARRY):
+                if taken := {source: slip for source, slip in zip(nearest, way, strict=True) if slip}:
+                    shown = self.shown(world, claim.key)
+                    kept = {source: span for source, span in shown.items() if source in nearest or self.written(source)}
+                    yield world, kept | {source: slip.span for source, slip in taken.items()}, taken
 
 
 def _before_rounding(claim: Claim, value: Decimal) -> Span:

@@ -57,6 +57,14 @@ class World:
             self._branches[key, alternative] = World(self.method.choosing({key: alternative}))
         return self._branches[key, alternative]
 
+    def working(self, key: Key, formula: Formula) -> "World":
+        """The same, but for the way in which one step is worked."""
+        if (key, formula) not in self._branches:
+            self._branches[key, formula] = World(
+                self.method, lambda each, _: formula if each == key else self.formula(each)
+            )
+        return self._branches[key, formula]
+
     def drawing_on(self, replacements: Mapping[Method[Any], Method[Any]]) -> "World":
         """The same comparison, of methods that have made other choices."""
         setup = self.method.setup

@@ -21,9 +21,9 @@ from solver.trace.work import UnknownNameError
 
 _MOST_READINGS = 256
 _SUBSET = re.compile(r'(?:\sin|∈)\s*\{(?>"[^"]*"|\{[^{}]*\}|.)*?\}(?=\s*(?:[,;|]|$))')
-_RELATION = re.compile(r"<=|≤|⩽|>=|≥|==(?=.)|[=<>∈]|\sin(?=\s*\{)")
+_RELATION = re.compile(r"<=|≤|⩽|>=|≥|[=<>∈]|\sin(?=\s*\{)")
 _RELATIONS: Mapping[str, Literal["=", "<=", ">", "in"]] = {
-    **dict.fromkeys(["=", "=="], "="),
+    "=": "=",
     **dict.fromkeys(["<=", "≤", "⩽", "<"], "<="),
     **dict.fromkeys([">", ">=", "≥"], ">"),
     **dict.fromkeys(["∈", "in"], "in"),
@@ -136,7 +136,7 @@ def _ranked_keys(quantity: str, pieces: Sequence[tuple[str, ...]], method: Named
 
 def readings(piece: str, method: Named) -> list[tuple[int, Part]]:
     """All that a piece of a name can be, each with a rank: the lower, the likelier."""
-    table, label = method.table, unquote(piece)
+    table = method.table
     found: list[tuple[int, Part]] = []
     if piece in ("D", "x") or re.fullmatch(r"x[2-9]|x[1-9][0-9]+", piece):
         found.append((0, Term("symbol", piece)))
@@ -145,27 +145,36 @@ def readings(piece: str, method: Named) -> list[tuple[int, Part]]:
     if number := re.fullmatch(r"[#№] ?([0-9]{1,9})", piece):
         found.append((2, keys.row(int(number[1]))))
     for rank, make, labels in [(1, keys.class_, table.classes), (2, keys.attribute, table.columns)]:
-        if (name := find(label, labels)) is not None:
+        if (name := _label(piece, labels)) is not None:
             found.append((rank, make(name)))
-    if method.words and (text := find(label.lower(), method.words)) is not None:
+    if method.words and (text := _label(piece.lower(), method.words)) is not None:
         found.append((2, keys.word(text)))
     found += [(3, part) for part in _conditions(piece, table)]
     categorical = (column for column in table.attributes if isinstance(column, Categorical))
     return found + [(4, part) for column in categorical if (part := _condition(column, "=", piece))]
 
 
+def _label(typed: str, labels: Collection[str]) -> str | None:
+    """A label may be in any kind of quotes, or have spaces for its underscores."""
+    bare = typed.strip().strip("«»“”„‘’'")
+    found = (find(each, labels) for each in dict.fromkeys([unquote(typed), bare, bare.replace(" ", "_")]))
+    return next((label for label in found if label is not None), None)
+
+
 def _conditions(piece: str, table: Table) -> Iterator[Part]:
     """A label may hold a relation sign of its own, as in `age=<=30`, so each sign is tried."""
     for sign in _RELATION.finditer(piece):
-        name, value = unquote(piece[: sign.start()]), piece[sign.end() :].strip()
-        relation, found = _RELATIONS[sign[0].strip()], find(name, [*table.columns, table.target.name])
+        name, value = piece[: sign.start()], piece[sign.end() :].strip()
+        relation, found = _RELATIONS[sign[0].strip()], _label(name, [*table.columns, table.target.name])
         if found in table.columns:
             column = table.columns[found]
-            bin_label = piece[sign.start() :] if relation != "=" and isinstance(column, Categorical) else None
-            if part := _condition(column, relation, value) or (bin_label and _condition(column, "=", bin_label)):
+            # Failing that, the sign is doubled, as in `age==old`, or it is the label's own, as in `age<=30`.
+            label = value.removeprefix("=").strip() if relation == "=" else piece[sign.start() :]
+            if part := _condition(column, relation, value) or _condition(column, "=", label):
                 yield part
-        elif found and relation == "=" and (label := find(unquote(value), table.classes)) is not None:
-            yield keys.class_(label)
+        elif found and relation == "=":
+            classes = (_label(each, table.classes) for each in (value, value.removeprefix("=")))
+            yield from map(keys.class_, itertools.islice(filter(None, classes), 1))
 
 
 def _condition(column: Column, relation: Literal["=", "<=", ">", "in"], text: str) -> Condition | None:
@@ -175,11 +184,11 @@ def _condition(column: Column, relation: Literal["=", "<=", ">", "in"], text: st
         number = read_decimal(text)
         return None if number is None or relation == "in" else Condition(column.name, relation, number)
     if relation == "=":
-        value = find(unquote(text), column.code_of)
+        value = _label(text, column.code_of)
         return None if value is None else Condition(column.name, "=", value)
     if relation != "in" or not (text.startswith("{") and text.endswith("}")):
         return None
-    members = [find(unquote(member), column.code_of) for member in _pieces(",".join(split_outside(text[1:-1], ";")))]
+    members = [_label(member, column.code_of) for member in _pieces(",".join(split_outside(text[1:-1], ";")))]
     if not members or None in members:
         return None
     return Condition(column.name, "in", tuple(value for value in column.code_of if value in members))

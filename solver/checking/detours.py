@@ -1,0 +1,38 @@
+"""Other right ways to a step than the one that a solution takes. A sheet that takes one is marked along it."""
+
+from collections.abc import Collection
+
+from solver.checking.claims import Claim
+from solver.checking.worlds import World
+from solver.methods.bayes.naive import NaiveBayes
+from solver.trace import formulas as f
+from solver.trace import keys
+from solver.trace.formulas import Formula, Op, Ref
+from solver.trace.keys import Key
+
+
+def detour(claim: Claim, world: World, sheet: dict[Key, list[Claim]]) -> World | None:
+    """`sheet` has all the claims, by the step that they are about."""
+    key = claim.key
+    if key.quantity == "F1":
+        rates = [key._replace(quantity=quantity) for quantity in ("PPV", "TPR")]
+        is_taken = claim.links[0].number is None or any(rate in sheet for rate in rates)
+        return world.working(key, _harmonic_mean(rates)) if is_taken and all(map(world.value, rates)) else None
+    if isinstance(world.method, NaiveBayes) and key.quantity == "P" and _takes_from_one(claim):
+        others = [key._replace(of=(keys.class_(label),)) for label in world.method.classes]
+        if key in others and key.given in ((), (keys.X,)):
+            others.remove(key)
+            # Two lines that each take the other from 1 would carry one another, and neither would be wrong.
+            if not any(_takes_from_one(each) for other in others for each in sheet.get(other, ())):
+                return world.working(key, f.difference(f.ONE, *map(Ref, others)))
+    return None
+
+
+def _harmonic_mean(rates: Collection[Key]) -> Formula:
+    return f.ratio(f.product([f.TWO, *map(Ref, rates)]), f.total(map(Ref, rates)))
+
+
+def _takes_from_one(claim: Claim) -> bool:
+    """The subtraction must be written out, or any two numbers that add up to 1 would earn a mark."""
+    formula = claim.links[0].formula
+    return isinstance(formula, Op) and formula.operation == "sum" and getattr(formula.operands[0], "value", None) == 1
