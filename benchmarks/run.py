@@ -6,6 +6,7 @@ Only the rows whose names hold one of the words are run. The peers are scikit-le
 
 import argparse
 import compileall
+import multiprocessing
 import os
 import random
 import shutil
@@ -46,9 +47,18 @@ def scikit_learn(kind: str, path: Path) -> dict[str, Job]:
     return {"scikit-learn": [[sys.executable, HERE / "scikit_learn.py", kind, path]]}
 
 
+def apart(work: Callable[[], object]) -> None:
+    """In another process, since the memory of this one would count towards all that it starts."""
+    process = multiprocessing.get_context("fork").Process(target=work)
+    process.start()
+    process.join()
+
+
 def table(make: Callable[..., tables.Rows], *size: int, write: Callable[..., Path] = tables.write_csv) -> Path:
     path = Path(f"{make.__name__}-{'-'.join(map(str, size))}.{write.__name__.removeprefix('write_')}")
-    return path if path.exists() else write(path, make(*size))
+    if not path.exists():
+        apart(lambda: write(path, make(*size)))
+    return path
 
 
 def beside_scikit_learn(kind: str, data: Callable[[], Path], *options: str) -> tuple[Job, dict[str, Job]]:
@@ -65,11 +75,11 @@ def large_tree(rows: int, weka: Path) -> tuple[Job, dict[str, Job]]:
     return ours, peers
 
 
-def answer_sheets(count: int) -> Path:
+def write_answer_sheets(folder: Path, count: int) -> None:
     """Sheets of 30 lines, rounded in several ways, with one line in ten wrong."""
     from solver import solve
 
-    folder, draw = Path(f"sheets-{count}"), random.Random(count)
+    draw = random.Random(count)
     steps = [step for step in solve(small()).problems[1].steps if step.name.startswith(("H(", "Gain("))][:30]
     folder.mkdir(exist_ok=True)
     for number in range(count):
@@ -79,7 +89,6 @@ def answer_sheets(count: int) -> Path:
             f"{step.name} = {float(step.value) + slip:.{digits}f}\n" for step, slip in zip(steps, slips, strict=True)
         )
         (folder / f"{number}.txt").write_text("".join(lines), encoding="utf-8")
-    return folder
 
 
 def small() -> Path:
@@ -87,7 +96,9 @@ def small() -> Path:
 
 
 def marking(count: int) -> Job:
-    return solver("check", small(), answer_sheets(count), "-m", "id3")
+    folder, data = Path(f"sheets-{count}"), small()
+    apart(partial(write_answer_sheets, folder, count))
+    return solver("check", data, folder, "-m", "id3")
 
 
 def variants() -> tuple[Job, dict[str, Job]]:

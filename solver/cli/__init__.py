@@ -57,6 +57,7 @@ def _dispatch(argv: Sequence[str]) -> int:
 
     if not argv or argv[0] not in _COMMANDS:
         return _overview(argv)
+    import_module("sympy")  # first: at the end of a long chain of imports, CPython loads it up to 40% slower
     command = import_module(f"{__name__}.{argv[0]}")
     parser = Parser(f"solver {argv[0]}")
     command.add_arguments(parser)
