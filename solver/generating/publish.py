@@ -1,6 +1,7 @@
 """Writes variants into their folder: all the files or none, and never over anything that the teacher put there."""
 
 import io
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
@@ -30,6 +31,7 @@ def publish(
     folder: Folder, new: Sequence[Variant], source: Lab, templates: Path | None, pool: Executor | None
 ) -> list[str]:
     """`folder` lists the variants that it holds already. Returns what the teacher should be told."""
+    _refuse_unspellable([*folder.variants, *new])
     updated = replace(folder, variants=[*folder.variants, *new], digests=dict(folder.digests))
     place = replace(folder, variants=[], digests={})
     orders = [Order(each, place, n >= len(folder.variants), templates) for n, each in enumerate(updated.variants)]
@@ -50,6 +52,16 @@ def publish(
                 notes.append(f"{folder.path / name} has been changed, so it is kept; the new one is {used}.")
     write_files(files | {folder.path / MANIFEST: updated.manifest()}, source.inputs)
     return notes
+
+
+def _refuse_unspellable(variants: Iterable[Variant]) -> None:
+    for variant in variants:
+        try:
+            os.fsencode(variant.folder)
+        except UnicodeError:
+            raise SolverError(
+                f'This locale cannot spell "{variant.folder}" as a folder\'s name. Run again with PYTHONUTF8=1 set.'
+            ) from None
 
 
 def _class_files(folder: Folder, sheets: Sequence[Sheets], source: Lab, templates: Path | None) -> dict[str, Maker]:
