@@ -1,5 +1,6 @@
 """The Python API."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,12 @@ def test_an_unknown_name_is_our_error_and_a_key_error(solution):
 def test_an_unknown_option_gets_the_nearest():
     with pytest.raises(solver.SolverError, match='"max-depth"'):
         solver.solve(SPORT, max_deep=1)
+
+
+def test_threads_can_make_pdfs_at_once():
+    with ThreadPoolExecutor(3) as pool:
+        files = list(pool.map(lambda digits: solver.solve(SPORT, method="id3", digits=digits).render("pdf"), [2, 3, 4]))
+    assert [file[:4] for file in files] == [b"%PDF"] * 3
 
 
 def test_a_solution_shows_itself_in_jupyter(solution):

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from jinja2 import FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from solver.errors import SolverError
@@ -42,9 +42,12 @@ def folders(overrides: Path | None) -> list[Path]:
 
 
 @cache
-def environment(overrides: Path | None, *, autoescape: bool) -> ImmutableSandboxedEnvironment:
-    """Templates by their path under `templates/`. Any one template is always loaded with the same `autoescape`."""
-    return _Sandbox(
+def environment(overrides: Path | None, *, autoescape: bool) -> Environment:
+    """Templates by their path under `templates/`. Once a user's own are in play, all run in the sandbox."""
+    kind = Environment if overrides is None else _Sandbox
+    # Compiling takes longer than solving a small table. The compiled code differs with these two settings.
+    compiled = FileSystemBytecodeCache(pattern=f"solver-{kind.__name__}-{autoescape}-%s.cache")
+    return kind(
         loader=FileSystemLoader(folders(overrides)),
         autoescape=autoescape,
         undefined=StrictUndefined,
@@ -52,8 +55,8 @@ def environment(overrides: Path | None, *, autoescape: bool) -> ImmutableSandbox
         lstrip_blocks=True,
         keep_trailing_newline=True,
         optimized=False,  # folding constants slows compiling and saves nothing here
-        # Compiling the templates takes longer than solving a handout's table.
-        bytecode_cache=FileSystemBytecodeCache(pattern=f"solver-{'tree' if autoescape else 'format'}-%s.cache"),
+        auto_reload=overrides is not None,
+        bytecode_cache=compiled,
     )
 
 

@@ -55,6 +55,14 @@ def test_one_entry_of_the_wording_can_be_overridden(tmp_path):
     assert "Find." in sheet
 
 
+@pytest.mark.parametrize("worksheet", [False, True])
+@pytest.mark.parametrize("name", ["lab.toml", "tennis.toml"])
+def test_the_built_in_templates_run_in_the_sandbox_too(tmp_path, name, worksheet):
+    plain, sandboxed = (solver.solve(SPORT.with_name(name), worksheet=worksheet, templates=t) for t in (None, tmp_path))
+    for form in ("md", "txt", "tex", "html", "pdf"):
+        assert sandboxed.render(form) == plain.render(form)
+
+
 def test_a_method_template_can_be_overridden(tmp_path):
     solution = overriding(tmp_path, "methods/oner.j2", "<p>Take {{ m.best }}: {{ w.result(key('ACC')) }}</p>")
     assert "Take Дохід: ACC = 8/10 = 0.8" in solution.render("txt")

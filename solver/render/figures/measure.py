@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 Measure = Callable[[str], float]
 
@@ -58,6 +58,7 @@ def _ems(character: str) -> float:
     return 0.57 if base.isascii() or base in "«»" or "а" <= base <= "я" else 0.8
 
 
+@lru_cache(maxsize=4096)
 def ems(text: str) -> float:
     """The width in a proportional font."""
     return sum(map(_ems, text))

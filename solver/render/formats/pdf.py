@@ -1,8 +1,9 @@
 """PDF, set by Typst."""
 
 import re
+import threading
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import Any, Final
 from xml.etree.ElementTree import Element
@@ -25,6 +26,7 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Tags for screen readers make up most of a file. A source this long, about a hundred pages, is for the printer.
 _LONGEST_TAGGED = 500_000
 _MOST_LINES_KEPT = 8
+_ONE_AT_A_TIME = threading.Lock()  # the compilers are shared, and fail if two threads enter one
 _MISSING = re.compile(r"the text `?\"(.+)\"`? could not be displayed", re.DOTALL)
 
 _SYMBOLS = {"·": "dot.op", "⟮": "tall(paren.l)", "⟯": "tall(paren.r)", "′": "prime", "|": "bar.v"}
@@ -90,6 +92,7 @@ def _other_fonts(source: str) -> list[str]:
     )
 
 
+@lru_cache(maxsize=64)
 def _compiler_for(proof: str) -> typst.Compiler:
     """One that has every glyph of `proof`. The system's fonts are searched only if Typst's own fall short."""
     for system_fonts in (True,) if _other_fonts(proof) else (False, True):
@@ -136,9 +139,10 @@ class PdfWriter(PagedWriter):
         return "\n\n".join(filter(None, (block.strip("\n") for block in written)))
 
     def _compiled(self, source: str, **options: Any) -> bytes:
-        words = " ".join(dict.fromkeys(_BEYOND_ASCII.findall(source)))
-        compiler = _compiler_for(self.macros.proof(_string(words), _other_fonts(words)))
-        content = compiler.compile(source.encode(), **options)
+        words = " ".join(sorted(set(_BEYOND_ASCII.findall(source))))
+        with _ONE_AT_A_TIME:
+            compiler = _compiler_for(self.macros.proof(_string(words), _other_fonts(words)))
+            content = compiler.compile(source.encode(), **options)
         assert isinstance(content, bytes)
         return content
 
