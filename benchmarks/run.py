@@ -106,8 +106,9 @@ def variants() -> tuple[Job, dict[str, Job]]:
     if not shutil.which("pdflatex"):
         return ours, {}
     timed(solver("variants", TENNIS, "-n", 50, "--format", "tex", "-o", "sources"))
-    sheets = sorted(Path("sources").glob("*/*/*.tex"))
-    return ours, {"pdflatex": [["pdflatex", "-interaction=batchmode", sheet] for sheet in sheets]}
+    patterns = {"pdflatex": "*/*/*.tex", "with the two joined files": "**/*.tex"}
+    sheets = {peer: sorted(Path("sources").glob(pattern)) for peer, pattern in patterns.items()}
+    return ours, {peer: [["pdflatex", "-interaction=batchmode", path] for path in sheets[peer]] for peer in sheets}
 
 
 def rows(weka: Path) -> Iterator[Row]:
