@@ -34,6 +34,7 @@ class Request(NamedTuple):
     settings: Settings  # those of the sheet as a whole
     shared: frozenset[str]  # the options that some entry's methods must use
     inputs: list[Path]  # the files that no output may replace
+    is_lab: bool = False  # whether the entries are `[[problem]]`s, each with a heading of its own
 
 
 def read_request(source: object, options: Settings) -> Request:
@@ -58,7 +59,7 @@ def read_request(source: object, options: Settings) -> Request:
         inherited = _without(top, *_HEADING, *(("data", "given") if has_own_data else ()))
         checked = frozenset(() if "method" in options else own)
         entries.append(_entry({**inherited, **own, **_without(options, *_HEADING)}, checked, place))
-    return Request(entries, {**top, **options}, shared, [path, *_files(entries)])
+    return Request(entries, {**top, **options}, shared, [path, *_files(entries)], is_lab=True)
 
 
 def _entry(settings: Settings, own: frozenset[str], place: str) -> Entry:

@@ -48,7 +48,16 @@ def plan(source: object, options: Settings) -> Lab:
             error.args = (f"{entry.place}{error}",)
             raise
     _refuse_unused(request.shared, used)
-    return lab
+    return lab if request.is_lab else _with_task_on_top(lab)
+
+
+def _with_task_on_top(lab: Lab) -> Lab:
+    """A task that several problems share stands above them all."""
+    first, *others = lab.problems
+    if not others:
+        return lab
+    items: list[Problem | Paragraph] = [replace(first, sheet=replace(first.sheet, task=None)), *others]
+    return lab._replace(items=items, sheet=replace(lab.sheet, task=first.sheet.task))
 
 
 def _refuse_unused(options: Iterable[str], names: Sequence[str]) -> None:

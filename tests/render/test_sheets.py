@@ -97,6 +97,14 @@ def test_a_worksheet_is_the_same_whatever_the_answers_are():
     )
 
 
+def test_a_task_opens_its_one_problem_or_stands_above_several():
+    alone, shared = (text_of(SPORT, method=method, task="Do it.") for method in ("id3", "oner,id3"))
+    assert alone.index("The data") < alone.index("Do it.")
+    assert "Find." not in alone
+    assert shared.index("Do it.") < shared.index("The data")
+    assert shared.count("Do it.") == 1
+
+
 def test_a_worksheet_asks_only_what_ask_names():
     sheet = text_of(SPORT, worksheet=True, ask="H(D); Gain(*)", points=10)
     assert re.findall(r"Gain\(.*?\)", sheet) == ["Gain(Стать)", "Gain(Дохід)", "Gain(Студент?)"]
