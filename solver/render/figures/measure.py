@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from math import fsum
 
 Measure = Callable[[str], float]
 
@@ -60,8 +61,8 @@ def _ems(character: str) -> float:
 
 @lru_cache(maxsize=4096)
 def ems(text: str) -> float:
-    """The width in a proportional font."""
-    return sum(map(_ems, text))
+    """The width in a proportional font. `fsum` keeps it, and so every line break, the same on each Python."""
+    return fsum(map(_ems, text))
 
 
 def cut(word: str, limit: float, measure: Measure = ems) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from math import fsum
 from typing import NamedTuple
 
 from solver.render.figures.measure import BOLD, cut, ems
@@ -37,7 +38,7 @@ def width(math: Math | None) -> float:
         return _atom_width(math)
     match math:
         case Row(items):
-            return sum(map(width, items))
+            return fsum(map(width, items))
         case Over(numerator, denominator):
             return max(width(numerator), width(denominator)) + 0.25
         case Script(base, below, above):

@@ -1,6 +1,7 @@
 """Fitting tables and listings to a line: wrap, then shrink within legibility, then split."""
 
 from collections.abc import Sequence
+from math import fsum
 from typing import NamedTuple
 
 from solver.render.figures.measure import cells, cut
@@ -32,11 +33,11 @@ def fit_table(
     """The table whole, if some scale allows; otherwise in even parts that each repeat the first `stubs` columns."""
 
     def fits(columns: Sequence[int], scale: float) -> bool:
-        return sum(needs[column].least + gap for column in columns) <= line / scale
+        return fsum(needs[column].least + gap for column in columns) <= line / scale
 
     def shared(columns: list[int], scale: float) -> Fit:
         widths = {column: needs[column].least for column in columns}
-        spare = line / scale - sum(widths.values()) - gap * len(columns)
+        spare = line / scale - fsum(widths.values()) - gap * len(columns)
         # The modest are served first, so that only the really long columns wrap.
         for served, column in enumerate(sorted(columns, key=lambda each: needs[each].natural - needs[each].least)):
             grant = max(0, min(needs[column].natural - widths[column], spare / (len(columns) - served)))
@@ -55,7 +56,7 @@ def fit_table(
 
     everything = list(range(len(needs)))
     # One step down in size is better than any wrapping.
-    unwrapped = [scale for scale in scales[:2] if sum(need.natural + gap for need in needs) <= line / scale]
+    unwrapped = [scale for scale in scales[:2] if fsum(need.natural + gap for need in needs) <= line / scale]
     for scale in [*unwrapped, *scales]:
         if fits(everything, scale):
             return [shared(everything, scale)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import fsum
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 from xml.etree.ElementTree import Element
@@ -156,7 +157,7 @@ class PagedWriter(Writer):
             Need(max(body.natural, heading.natural), max(body.natural, heading.least))
             for heading, body in zip(headings, bodies, strict=True)
         ]
-        if sum(need.least + _GAP for need in whole) <= self.room / _LEAST_SCALE_UNWRAPPED:
+        if fsum(need.least + _GAP for need in whole) <= self.room / _LEAST_SCALE_UNWRAPPED:
             return whole, set(), fit_table(whole, self.room, _GAP, stubs=stubs)
         return min(planned(set()), planned(narrow), key=lambda plan: len(plan[2]))
 
