@@ -1,6 +1,8 @@
 """What a line claims about one problem: that a step has some value, or that a choice goes some way."""
 
 import itertools
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -10,6 +12,7 @@ from solver.checking.fitting import LEAST_DIGITS, place_of
 from solver.checking.intervals import unit
 from solver.checking.naming import Names, Scope
 from solver.checking.results import UnreadError
+from solver.checking.spellings import LOWERED
 from solver.checking.statements import Statement, chain, cut
 from solver.checking.tallies import tallied_formula
 from solver.checking.vocabulary import Vocabulary
@@ -25,6 +28,7 @@ from solver.trace.names import read_alternative, readings
 from solver.trace.steps import Choice, Step
 
 MOST_LINKS = 20
+OF_A_PART = re.compile(r"(\w+) ?\([DS]_?([0-9₀-₉]{1,2})\)")
 
 _MOST_CANDIDATES_LISTED = 12
 _GENERAL = "∑∏"
@@ -39,11 +43,20 @@ class Claim:
 
 
 def read_links(
-    statement: Statement, scope: Scope, names: Names, words: Vocabulary, method: Method[Any] | None
+    statement: Statement,
+    scope: Scope,
+    names: Names,
+    words: Vocabulary,
+    method: Method[Any] | None,
+    branches: Sequence[Key] = (),
 ) -> tuple[Link, ...]:
-    """`scope` has the one problem that `method` works."""
+    """`scope` has the one problem that `method` works. With `branches`, H(D₁) is the first of those, and so on."""
 
     def read_name(name: str) -> Formula:
+        if part := OF_A_PART.fullmatch(name):
+            branch = dict(enumerate(branches, 1)).get(int(part[2].translate(LOWERED)))
+            if branch and branch.quantity in words.quantities(part[1]):
+                return Ref(branch)
         if method and (formula := tallied_formula(name, method, words)):
             return formula
         problem, key, _ = names.meanings(scope, name)[0]
@@ -122,7 +135,7 @@ def _several(text: str, choice: Choice, method: Method[Any], words: Vocabulary) 
 def _loosely(text: str, choice: Choice, method: Method[Any]) -> Alternative | None:
     """A test for its attribute, an attribute for its only test, or something of the right kind that is no candidate."""
     try:
-        parts = [part for _, part in sorted(readings(text, method), key=lambda reading: reading[0])]
+        parts = [part for _, part in readings(text, method)]
     except SolverError:
         return None
     if choice.key.quantity == "Threshold":

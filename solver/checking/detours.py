@@ -22,8 +22,9 @@ def detour(claim: Claim, world: World, sheet: dict[Key, list[Claim]]) -> World |
         others = [key._replace(of=(keys.class_(label),)) for label in world.method.classes]
         if key in others and key.given in ((), (keys.X,)):
             others.remove(key)
-            # Two lines that each take the other from 1 would carry one another, and neither would be wrong.
-            if not any(_takes_from_one(each) for other in others for each in sheet.get(other, ())):
+            # Two steps that each take the other from 1 would carry one another, and neither would be wrong.
+            is_mutual = any(_takes_from_one(each) for other in others for each in sheet.get(other, ()))
+            if not is_mutual and not any(key in world.sources(other) for other in others):
                 return world.working(key, f.difference(f.ONE, *map(Ref, others)))
     return None
 

@@ -212,7 +212,10 @@ MISTAKES = (
         "reversed-conditional",
         NaiveBayes,
         (
-            _swap(("estimate", lambda site: f.ratio(site.find("count"), _BY_VALUE[1](site))), where=_is_conditional),
+            _swap(
+                ("estimate", lambda site: f.ratio(site.find("count"), _over_all_classes(site, "count"))),
+                where=_is_conditional,
+            ),
             _swap(_BY_VALUE, where=_is_conditional),
             _swap(_BY_VALUE, _CLASSES_FOR_VALUES, where=_is_conditional),
         ),

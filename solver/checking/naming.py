@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from solver.checking.results import UnreadError
 from solver.checking.spellings import Place, Speller, as_node, conditions_in, term_in
 from solver.checking.statements import ARROW
-from solver.checking.tallies import tallied_step
+from solver.checking.tallies import read_tallies, steps_by_tallies
 from solver.checking.vocabulary import Vocabulary
 from solver.errors import SolverError
 from solver.methods.base import Method
@@ -54,6 +54,7 @@ class Names:
         self.whole = Scope(tuple(range(len(self._problems))))
         self._meanings = cache(self._find_meanings)
         self._entered = cache(self._enter)
+        self._tallied = cache(steps_by_tallies)
 
     def enter(self, scope: Scope, text: str) -> Scope:
         entered = self._entered(scope, text)
@@ -110,7 +111,8 @@ class Names:
 
     def _find_meanings(self, scope: Scope, name: str) -> list[Meaning] | UnreadError:
         for at in scope.problems:
-            if key := tallied_step(name, self._problems[at].method, self._words):
+            method = self._problems[at].method
+            if (tallies := read_tallies(name, method, self._words)) and (key := self._tallied(method).get(tallies)):
                 return [Meaning(at, key)]
         try:
             if 1 < len(factors := _BETWEEN_FACTORS.split(name)) <= MOST_PIECES:

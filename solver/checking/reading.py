@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from solver.checking.claims import Claim, read_answer, read_links, with_error_rates
+from solver.checking.claims import OF_A_PART, Claim, read_answer, read_links, with_error_rates
 from solver.checking.entries import Entry
 from solver.checking.expressions import Link
 from solver.checking.fitting import chain_fits, follows
@@ -14,7 +15,8 @@ from solver.checking.results import Finding, UnreadError, remark
 from solver.checking.statements import Statement, statements
 from solver.checking.vocabulary import Vocabulary
 from solver.checking.worlds import World
-from solver.methods.trees.method import TREE
+from solver.methods.base import Method
+from solver.methods.trees.method import TREE, Tree
 from solver.problems.model import Lab
 from solver.spelling import skeleton
 from solver.trace import keys
@@ -152,7 +154,7 @@ class Reader:
                 if answer in root.winners and answer not in choice.candidates:
                     return [Claim(otherwise, answer=answer)]
             return [Claim(key, answer=read_answer(statement, choice, method, self._words))]
-        links = read_links(statement, Scope((meaning.problem,), scope.place), self.names, self._words, method)
+        links = self._links(statement, Scope((meaning.problem,), scope.place), world, key)
         if statement.relation in "∝∼~" and (score := _score_of(key)):
             key, otherwise = score, key if statement.relation == "~" else None
         is_open = otherwise is not None and isinstance(method.get(otherwise), Step) and not _is_true(links, world, key)
@@ -163,6 +165,24 @@ class Reader:
             subjects.append(links[0].formula.key)
             links = links[1:]
         return [Claim(each, with_error_rates(links) if each.quantity == "Errors" else links) for each in subjects]
+
+    def _links(self, statement: Statement, scope: Scope, world: World, key: Key) -> tuple[Link, ...]:
+        """Books call the branches of the split in hand D₁, D₂ and so on, where a solution numbers its subsets."""
+        branches = _branches_of(world.method, key) if OF_A_PART.search(statement.value) else []
+        for order in (branches, branches[::-1]) if branches else ():
+            with suppress(UnreadError):
+                links = read_links(statement, scope, self.names, self._words, world.method, order)
+                if _is_true(tuple(link for link in links if link.has_names), world, key):
+                    return links
+        return read_links(statement, scope, self.names, self._words, world.method)
+
+
+def _branches_of(method: Method[Any], key: Key) -> list[Key]:
+    """The impurity of each branch of the split that a step is about."""
+    parts = key.of if key.quantity == "Gain" else key.given
+    if isinstance(method, Tree) and parts and (split := method.split(parts[0], key.at)):
+        return [keys.of_node(method.measure, path) for path in method.nodes.filled_branches(split, key.at)]
+    return []
 
 
 def _score_of(key: Key) -> Key | None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from solver.checking.entries import Submission
 from solver.errors import Note
 from solver.trace.keys import Key
 
 if TYPE_CHECKING:
-    from solver.checking.submissions import Submission
     from solver.methods.base import Method
     from solver.problems.model import Lab, Problem
 
@@ -86,7 +86,7 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class MarkedSheet:
-    submission: "Submission"
+    submission: Submission
     lab: "Lab"
     lines: list[Line]
     marks: list[Mark]

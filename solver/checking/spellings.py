@@ -19,7 +19,7 @@ Pieces = tuple[str, ...]
 
 _OF_A_SPLIT = ("Gain", "SplitInfo", "GainRatio", "Threshold", "Subset")
 _SHORT_NAME = re.compile(r"D_?([0-9]{1,6}|[₀-₉]{1,6})")
-_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
 class Place(NamedTuple):
@@ -48,7 +48,7 @@ def as_node(piece: str, method: Method[Any], words: Vocabulary) -> Pieces:
     if piece == "D":
         return ()
     if (short := _SHORT_NAME.fullmatch(piece)) and (short[1][0] > "9" or not readings(piece, method)):
-        number = int(short[1].translate(_LOWERED))
+        number = int(short[1].translate(LOWERED))
         for path, its_number in getattr(method, "short_names", {}).items():
             if its_number == number:
                 return tuple(map(keys.label_of, path))
@@ -128,6 +128,8 @@ class Speller:
                 yield Spelling(Spelt("N", self._below(here, of[: len(of) - len(labels)]) + labels), True, not of)
             yield Spelling(Spelt("N", at + of, spelt.given))
             return
+        if quantity == method.measure and len(spelt.of) == 2 and of == spelt.of[1:] and not given:  # Gini(D, A=a)
+            yield Spelling(Spelt(quantity, ("D",), of, self._above(of[0], at, here)), bool(node or subject))
         if quantity == method.measure and (given or (subject and not spelt.of)):
             part = given[0] if given else str(subject)
             if len(given) < 2:

@@ -18,8 +18,6 @@ from solver.errors import Note, SolverError
 from solver.spelling import tidy
 from solver.tables.files import STANDARD_INPUT, decode, name_of, plain_lines, read_bytes
 
-__all__ = ["Submission", "read_submissions"]
-
 MOST_SHEET_BYTES = 1 << 20
 MOST_SHEET_LINES = 5000
 MOST_FILES = 10_000

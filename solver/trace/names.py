@@ -135,7 +135,7 @@ def _ranked_keys(quantity: str, pieces: Sequence[tuple[str, ...]], method: Named
 
 
 def readings(piece: str, method: Named) -> list[tuple[int, Part]]:
-    """All that a piece of a name can be, each with a rank: the lower, the likelier."""
+    """All that a piece of a name can be, each with a rank, the likeliest and lowest first."""
     table = method.table
     found: list[tuple[int, Part]] = []
     if piece in ("D", "x") or re.fullmatch(r"x[2-9]|x[1-9][0-9]+", piece):
@@ -151,7 +151,8 @@ def readings(piece: str, method: Named) -> list[tuple[int, Part]]:
         found.append((2, keys.word(text)))
     found += [(3, part) for part in _conditions(piece, table)]
     categorical = (column for column in table.attributes if isinstance(column, Categorical))
-    return found + [(4, part) for column in categorical if (part := _condition(column, "=", piece))]
+    found += [(4, part) for column in categorical if (part := _condition(column, "=", piece))]
+    return sorted(found, key=lambda reading: reading[0])
 
 
 def _label(typed: str, labels: Collection[str]) -> str | None:
@@ -197,7 +198,7 @@ def _condition(column: Column, relation: Literal["=", "<=", ">", "in"], text: st
 def read_alternative(text: str, choice: Choice, method: Named) -> Alternative:
     """The candidate of a choice that `text` names."""
     number = read_decimal(tidy(text))
-    meanings: list[Alternative] = [part for _, part in sorted(readings(tidy(text), method), key=lambda each: each[0])]
+    meanings: list[Alternative] = [part for _, part in readings(tidy(text), method)]
     for meaning in [*meanings, *([] if number is None else [number])]:
         candidate = _as_candidate(meaning, choice, method)
         if candidate in choice.candidates:

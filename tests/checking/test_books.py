@@ -29,6 +29,18 @@ def test_entropy_as_books_write_it(text, name):
     assert (line.name, line.verdict in ("correct", "rounding")) == (name, True)
 
 
+def test_the_branches_of_the_split_in_hand_by_number():
+    gain = "g(D, Wind) = H(D) - [8/14 H(D1) + 6/14 H(D₂)] = 0.048"
+    assert verdicts(TENNIS, f"{gain}\n{gain.replace('8/14', '7/14')}", method="id3") == ["correct", "wrong"]
+    gini = "Gini_income∈{low,medium}(D) = 10/14 Gini(D1) + 4/14 Gini(D2) = 0.443"
+    assert verdicts(COMPUTER, gini, method="cart") == ["correct"]
+
+
+def test_a_split_after_a_comma():
+    assert last(COMPUTER, "Gini(D, income=high) = 0.443", method="cart").verdict == "correct"
+    assert last(TENNIS, "H(S, Outlook=Sunny) = 0.971", method="id3").verdict == "correct"
+
+
 def test_counts_are_checked_too():
     text = "H(D) = I(8,6)\nEntropy([9+,5-]) = 0.98\nI(100,1) = 0.08\nI(0,0) = 0"
     assert verdicts(TENNIS, text, method="id3") == ["wrong", "wrong", "unread", "unread"]
@@ -94,6 +106,11 @@ def test_f1_from_precision_and_recall():
 )
 def test_the_complement_of_a_wrong_posterior(text, expected):
     assert verdicts(WALK, text, **STROLL) == expected
+
+
+def test_a_given_prior_is_not_taken_from_its_own_complement():
+    given = {"P(Flu)": 0.01, "P(Test=+|Flu)": 0.9, "P(Test=+|Well)": 0.05}
+    assert verdicts(None, "P(Flu) = 1 - 0.90", method="bayes", query="Test=+", given=given) == ["wrong"]
 
 
 def test_a_mistake_that_cancels_out_is_not_claimed_against_right_lines():
