@@ -39,6 +39,8 @@ class Cells:
     codes: Integers  # a position in `texts` for each cell, row after row
     widths: Integers
     lines: Integers
+    separator: str = ""  # in delimited text
+    prose: frozenset[int] = frozenset()  # lines whose separators look like a sentence's punctuation
 
     @cached_property
     def starts(self) -> Integers:
@@ -69,6 +71,9 @@ class Cells:
     def row(self, row: int) -> list[str]:
         start = self.starts[row]
         return [self.texts[code] for code in self.codes[start : start + self.widths[row]].tolist()]
+
+    def is_prose(self, row: int) -> bool:
+        return self.lines[row] in self.prose
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.unit} {self.lines[row]}"

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +23,7 @@ _SAMPLE_LINES = 300
 _SAMPLE_SIZE = 500_000
 _BLOCK_SIZE = 2**16
 _LONGEST_LINE = 2**22
+_MOST_PUNCTUATION = 50
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _ALIGNED_CELL = re.compile(r"\S++(?:[^\S\t]\S++)*+")
@@ -46,11 +47,38 @@ def read_delimited(text: str, name: str, separator: str | None = None) -> Cells:
         return tidy(cell)
 
     try:
-        cells = encode(_split(lines_of(text, name), separator), name, "line", spell, first)
+        if separator == "\t" and _has_stray_quotes(text, name):
+            rows: Iterable[list[str]] = (list(map(unquote, line.split("\t"))) for line in lines_of(text, name))
+        else:
+            rows = _split(lines_of(text, name), separator)
+        cells = encode(rows, name, "line", spell, first)
     except (csv.Error, ValueError):
         _row_starts(text, name, separator, first)
         raise SolverError(f"{name} cannot be split into cells. Save it as CSV again.") from None
-    return replace(cells, lines=np.array(_row_starts(text, name, separator, first))) if broken else cells
+    lines = np.array(_row_starts(text, name, separator, first)) if broken else cells.lines
+    return replace(cells, lines=lines, separator=separator, prose=_prose_lines(text, name, separator, first))
+
+
+def _has_stray_quotes(text: str, name: str) -> bool:
+    """Texts between tabs are often not quoted at all, and then a quote that starts one is part of it."""
+    try:
+        if '"' in text:
+            deque(csv.reader(lines_of(text, name), delimiter="\t", skipinitialspace=True, strict=True), maxlen=0)
+    except csv.Error:
+        return True
+    return False
+
+
+def _prose_lines(text: str, name: str, separator: str, first: int) -> frozenset[int]:
+    """The few lines with a space after every comma or semicolon, where the table's own lines have none."""
+    if separator not in ",;" or not 0 < text.count(f"{separator} ") <= _MOST_PUNCTUATION:
+        return frozenset()
+    spaced = frozenset(
+        number
+        for number, line in enumerate(lines_of(text, name), first)
+        if '"' not in line and 0 < line.count(f"{separator} ") == line.count(separator)
+    )
+    return spaced if len(spaced) * 2 < text.strip().count("\n") else frozenset()
 
 
 def lines_of(text: str, name: str) -> Iterator[str]:

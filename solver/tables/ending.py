@@ -34,7 +34,7 @@ class Body:
         return as_wide & (self.filled * 2 > len(self.positions))
 
     def end(self) -> tuple[int, tuple[str, ...]]:
-        """How many of the rows are the table's, and a warning if another table follows."""
+        """How many of the rows are the table's, and warnings about what follows that looks like rows."""
         if len(self.positions) == 1 or not len(self.rows):
             return len(self.rows), ()
         end = self._first_foreign()
@@ -43,6 +43,9 @@ class Body:
             if end < 2 or not self._is_footer(end - 1):
                 break
             end -= 1
+            if self._fits[end]:
+                place, first = self.cells.place(self.rows[end]), next(filter(None, self.cells.row(self.rows[end])))
+                warnings += (f'{place}: "{first[:60]}" was taken for totals or a remark, and its row was not read.',)
         return end, warnings
 
     def _first_foreign(self) -> int:
@@ -89,13 +92,17 @@ class Body:
     def _familiar(self, rows: Integers, known: Integers) -> Integers:
         """How many cells of each row are numbers, or stand in another of the `known` rows of their column."""
         familiar = np.zeros(len(rows), np.int32)
-        own = np.isin(rows, known)
         for position in self.positions:
-            codes, seen = self.cells.column(position, rows), np.sort(self.cells.column(position, known))
-            recurs = np.searchsorted(seen, codes, "right") - np.searchsorted(seen, codes) > own
+            codes, recurs = self.cells.column(position, rows), self._recurs(position, rows, known)
             recurs[~recurs] = [is_number(self.cells.texts[code]) for code in codes[~recurs].tolist()]
-            familiar += recurs & (codes != EMPTY)
+            familiar += recurs
         return familiar
+
+    def _recurs(self, position: int, rows: Integers, known: Integers) -> NDArray[np.bool_]:
+        codes, seen = self.cells.column(position, rows), np.sort(self.cells.column(position, known))
+        times = np.searchsorted(seen, codes, "right") - np.searchsorted(seen, codes)
+        recurs: NDArray[np.bool_] = (times > np.isin(rows, known)) & (codes != EMPTY)
+        return recurs
 
     def _is_footer(self, index: int) -> bool:
         """Whether a last row is a remark or a row of totals."""
@@ -106,7 +113,13 @@ class Body:
         # In a table of two columns, one cell is all that an object to classify has.
         alone = self.filled[index] == 1 and position == positions[0]
         remark = alone and (len(positions) > 2 or (len(texts) == 1 and not is_number(texts[0])))
-        if not (total or remark):
+        is_punctuated = ": " in texts[position] or texts[-1].endswith(".")
+        sentence = (
+            is_punctuated and texts[-1] not in BLANKS and self._fits[index] and self.cells.is_prose(self.rows[index])
+        )
+        if not (total or remark or sentence):
             return False
-        codes = self.cells.column(position, self.rows[: index + 1])
-        return not (codes[:-1] == codes[-1]).any()
+        recurring = [each for each in positions if self._recurs(each, self.rows[[index]], self.rows[:index])[0]]
+        if total:  # the word may be a value too, and then the row's other cells are those of any row
+            return position not in recurring and len(recurring) < len(positions) - 1
+        return not recurring

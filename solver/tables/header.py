@@ -25,11 +25,14 @@ def data_like(cell: str, below: Sequence[str]) -> bool:
     if not cell:
         return False
     some = [text for text in below[:_TEXTS_COMPARED] if text not in BLANKS]
-    if cell in below:
-        return True
-    if (label := re.fullmatch(r"(\D+)1", cell)) and some[:2] == [f"{label[1]}2", f"{label[1]}3"]:
+    if cell in below or _starts_labels(cell, some):
         return True
     return is_number(cell) and sum(map(is_number, some)) * 2 > len(some)
+
+
+def _starts_labels(cell: str, below: list[str]) -> bool:
+    label = re.fullmatch(r"(\D+)1", cell)
+    return label is not None and below[:2] == [f"{label[1]}2", f"{label[1]}3"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +63,51 @@ class Opening:
             start -= 1
         return start
 
+    def doubts(self, top: int) -> tuple[str, ...]:
+        """A warning, if the row under the header may be the true header."""
+        row = top + 1
+        if row + 2 >= len(self.rows):
+            return ()
+        if not (self._stands_out(row) or (self.cells.is_prose(self.rows[top]) and not self._likeness(row))):
+            return ()
+        return (
+            f"{self.cells.place(self.rows[row])} was read as data, though it shares no cell with the rows below. "
+            "If it names the columns, put an empty line above it. --header silences this warning.",
+        )
+
+    def _columns(self, row: int) -> list[list[str]]:
+        """The texts from a row down."""
+        return [[self.cells.texts[code] for code in column] for column in self.block[row:].T.tolist()]
+
     def _likeness(self, row: int) -> int:
         """How many cells of a row are like the ones below."""
-        columns = ([self.cells.texts[code] for code in column] for column in self.block[row:].T.tolist())
-        return sum(data_like(first, rest) for first, *rest in columns)
+        return sum(data_like(first, rest) for first, *rest in self._columns(row))
+
+    def _repetitive(self, row: int) -> int:
+        """How many columns under a row have several values that recur."""
+        return sum(sum(count > 1 for count in Counter(column).values()) > 1 for column in self._columns(row + 1))
+
+    def _stands_out(self, row: int) -> bool:
+        """Whether a row is unlike many that are like each other: a header, or the one reptile among mammals."""
+        is_telling = len(self.rows) - row > _TELLING_ROWS and (self.block[row] != EMPTY).all()
+        return bool(is_telling) and self._repetitive(row) > 1 and not self._likeness(row)
 
     def _follows_title(self, row: int, doubt: bool) -> bool:
-        """Whether a row that is unlike data is the header. With `doubt`, its cells alone may show that."""
+        """Whether a row that is unlike data is the header. With `doubt`, the two rows' cells may show that."""
         if row + 2 >= len(self.rows):
             return False
         above, here, below = self.rows[row - 1 : row + 2].tolist()
-        widths = self.cells.widths
-        tallies = [Counter(column).values() for column in self.block[row + 1 :].T.tolist()]
-        if here - above > 1 == below - here or widths[above] > widths[here] == widths[below]:
-            return any(len(tally) > 1 and max(tally) > 1 for tally in tallies[-1:] + tallies[:1])
-        repetitive = sum(sum(count > 1 for count in tally) > 1 for tally in tallies)
-        return doubt and repetitive > 1 and len(self.rows) - row > _TELLING_ROWS
+        cells, columns = self.cells, self._columns(row + 1)
+        is_apart = here - above > 1 == below - here or cells.widths[above] > cells.widths[here] == cells.widths[below]
+        is_prose = doubt and cells.is_prose(above) and not cells.is_prose(here)
+        # Headings may be typed with spaces too, but seldom hold a number as "Table 1" does.
+        if is_apart or (is_prose and any(map(is_number, " ".join(cells.row(above)).split()))):
+            return any(1 < len(set(column)) < len(column) for column in (columns[0], columns[-1]))
+        if not (doubt and self._stands_out(row)):
+            return False
+        heads_numbers = any(all(map(is_number, column)) or _starts_labels(column[0], column[1:]) for column in columns)
+        # Where spaces part the cells, any title of as many words has the header's form.
+        return is_prose or heads_numbers or (cells.separator == " " and self._repetitive(row) == len(columns))
 
 
 def refuse_data_as_header(grid: Grid, place: str) -> None:

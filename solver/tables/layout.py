@@ -30,7 +30,8 @@ def find_table(cells: Cells, header: bool | None) -> Grid:
     sample = written[:_SAMPLE_ROWS]
     block = cells.block(sample, int(cells.widths[sample].max()))
     core = _core_columns(block != EMPTY, cells.widths[sample])
-    start = Opening(cells, sample, block[:, core]).first_row(header)
+    opening = Opening(cells, sample, block[:, core])
+    start = opening.first_row(header)
     top = int(sample[start])
     rows = written[start + (header is not False) :]
     positions = _columns(cells, top, rows, core, header)
@@ -50,6 +51,7 @@ def find_table(cells: Cells, header: bool | None) -> Grid:
     grid = Grid.from_cells(cells, headings, rows[:end], positions)
     if header is None:
         refuse_data_as_header(grid, cells.place(top))
+        warnings += opening.doubts(start)
     skipped = {"above": start > 0, "beside": len(aside) > 0, "below": end < len(rows)}
     notes = tuple(Note(f"reading.skipped-{side}") for side, found in skipped.items() if found)
     return replace(grid, notes=notes, warnings=warnings)
@@ -89,13 +91,13 @@ def _columns(cells: Cells, top: int, rows: Integers, core: list[int], header: bo
         present = filled[:, run].any(axis=1)
         aligned = filled[0, run].all() and present[whole].sum() * 4 >= whole.sum() * 3 and not present[~inside].any()
         first = [cells.texts[code] for code in cells.column(run[0], sample[1:]).tolist() if code != EMPTY]
-        remarks = run[0] > core[-1] and _is_prose(first)
+        remarks = run[0] > core[-1] and _are_remarks(first)
         if (aligned and not remarks) or run[0] <= core[0] <= run[-1]:
             positions += run
     return positions or core
 
 
-def _is_prose(texts: list[str]) -> bool:
+def _are_remarks(texts: list[str]) -> bool:
     """Whether a column's cells are words that all differ, as remarks are."""
     return len(set(texts)) == len(texts) > 2 and sum(map(is_number, texts)) * 2 < len(texts)
 

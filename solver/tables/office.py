@@ -1,19 +1,20 @@
 """Workbooks and Word documents, told apart by their contents."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from zipfile import ZipFile
 
 from solver.errors import SolverError
 from solver.tables.cells import Cells
 from solver.tables.choice import choose
-from solver.tables.extents import check_binary, check_ods, check_xlsx
+from solver.tables.extents import Merge, check_binary, check_ods, check_xlsx
 from solver.tables.limits import MAX_BYTES, too_large
 from solver.tables.word import BODY, word_tables
 
 
 def read_office(data: bytes, name: str, sheet: str | None) -> Cells:
+    merges = None
     with _damage_reported(name):
         if data.startswith(b"PK"):
             archive = ZipFile(io.BytesIO(data))
@@ -21,30 +22,28 @@ def read_office(data: bytes, name: str, sheet: str | None) -> Cells:
                 raise too_large(name, " when unpacked")
             if BODY in archive.namelist():
                 return choose(word_tables(archive, name), sheet, name)
-            _check_archive(archive, name)
+            merges = _check_archive(archive, name)
         else:
             check_binary(data, name)
-        return _worksheet(data, name, sheet)
+        from solver.tables.workbook import worksheets
+
+        readers = worksheets(data, name, merges)
+        return choose(list(readers.values()), sheet, name, titles=list(readers))
 
 
-def _check_archive(archive: ZipFile, name: str) -> None:
-    parts = archive.namelist()
+def _check_archive(archive: ZipFile, name: str) -> list[list[Merge]] | None:
+    """Returns the merged cells of an ods file."""
+    parts, merges = archive.namelist(), None
     if "xl/workbook.xml" in parts:
         check_xlsx(archive, name)
     elif "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
-        check_ods(archive, name)
+        merges = check_ods(archive, name)
     else:
         raise SolverError(f"{name} is not an xlsx, ods or docx file. Unpack it, or save the table in one of those.")
     # A part may unpack to more than it declares. Reading it here checks that, which the workbook library does not.
     if archive.testzip() is not None:
         raise ValueError("a part fails its checksum")
-
-
-def _worksheet(data: bytes, name: str, sheet: str | None) -> Cells:
-    from solver.tables.workbook import worksheets
-
-    readers: dict[str, Callable[[], Cells]] = worksheets(data, name)
-    return choose(list(readers.values()), sheet, name, titles=list(readers))
+    return merges
 
 
 @contextmanager

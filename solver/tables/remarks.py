@@ -1,5 +1,6 @@
 """What the user is told about how a table was read: notes for the sheet, and warnings for the terminal."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +16,7 @@ from solver.tables.rows import Rows
 
 _LISTED = 12
 _MANY_VALUES = 6
+_COUNT_HEADING = re.compile(r"counts?|freq(uency)?|n|total|кількість|частота|количество|кол-во", re.IGNORECASE)
 
 
 def reading_notes(
@@ -89,5 +91,11 @@ def reading_warnings(dataset: Dataset, grid: Grid, roles: Roles, purpose: Purpos
         warnings.append(
             f'{grid.name}: every row has a class of its own in "{training.target.name}". '
             "If that is not the class column, name the right one with --target."
+        )
+    name, is_chosen = training.target.name, roles.target in roles.kept or bool(roles.counts)
+    if not is_chosen and _COUNT_HEADING.fullmatch(name) and all(map(str.isdecimal, training.classes)):
+        warnings.append(
+            f'{grid.name}: "{name}" was taken for the class. '
+            f'If it says how many objects each row stands for, add --count "{name}".'
         )
     return tuple(warnings)

@@ -14,18 +14,10 @@ from solver.tables.grid import Grid
 from solver.tables.layout import find_table
 from solver.tables.limits import within_memory
 from solver.tables.orange import read_orange, with_prefixes
+from solver.tables.signatures import is_office, refuse_foreign
 
 __all__ = ["Text", "read_grid", "read_text"]
 
-_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FOREIGN = {
-    "a PDF": rb"%PDF-",
-    "an RTF document": rb"\{\\rtf",
-    "a compressed file": rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a",
-    "a picture": rb"\x89PNG|\xff\xd8\xff",
-    "an HTML or XML page": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)\b",
-    "JSON": rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
-}
 _ARFF_START = re.compile(r"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 
 
@@ -55,13 +47,11 @@ def read_grid(source: object, reading: Reading) -> Grid:
 
 
 def grid_of_bytes(data: bytes, name: str, reading: Reading) -> Grid:
-    if data.startswith(_OFFICE):
+    if is_office(data):
         from solver.tables.office import read_office
 
         return find_table(read_office(data, name, reading.sheet), reading.header)
-    for kind, signature in _FOREIGN.items():
-        if re.match(signature, data[:1000]):
-            raise SolverError(f"{name} is {kind}, which cannot be read as a table. Save the table as CSV or xlsx.")
+    refuse_foreign(data, name)
     text, warnings = decode(data, reading.encoding, name)
     del data
     grid = _from_text(text, name, reading)

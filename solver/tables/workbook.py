@@ -1,50 +1,43 @@
 """The worksheets of an xlsx, xls or ods file."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from solver.tables.cells import Cells, encode
+from solver.tables.extents import Merge
 from solver.tables.limits import MAX_CELLS, too_many_cells
 from solver.tables.records import spell, typed
 
 
-def worksheets(data: bytes, name: str) -> dict[str, Callable[[], Cells]]:
+def worksheets(data: bytes, name: str, ods_merges: list[list[Merge]] | None) -> dict[str, Callable[[], Cells]]:
     """A reader for each worksheet, by its title. Hidden ones come last, since the user does not count them."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    merges = b"opendocument" not in data[:100]  # the library does not report those of ods
+    merges = dict(zip(book.sheet_names, ods_merges or (), strict=False))
     places = {sheet.name: f'{name}, sheet "{sheet.name}"' if len(sheets) > 1 else name for sheet in sheets}
-    return {title: partial(_read, book, title, place, merges) for title, place in places.items()}
+    return {title: partial(_read, book, title, place, merges.get(title)) for title, place in places.items()}
 
 
-def _read(book: CalamineWorkbook, title: str, name: str, merges: bool) -> Cells:
-    sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
+def _read(book: CalamineWorkbook, title: str, name: str, merges: list[Merge] | None) -> Cells:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=merges is None)
     if sheet.height * sheet.width > MAX_CELLS:
         raise too_many_cells(name)
-    return encode(map(typed, _rows(sheet)), name, "row", _spell)
+    rows = _rows(sheet, sheet.merged_cell_ranges or () if merges is None else merges)
+    return encode(map(typed, rows), name, "row", _spell)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+def _rows(sheet: CalamineSheet, ranges: Iterable[Merge]) -> Iterator[list[object]]:
     """Rows from the sheet's first. A cell that is merged downwards stands in each of its rows."""
     if sheet.start is None:
         return
     merges: dict[int, list[tuple[int, int]]] = {}
-    with suppress(CalamineError):  # they were not loaded
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
-            if left == right and 0 <= left - sheet.start[1] < sheet.width:
-                merges.setdefault(top, []).append((left - sheet.start[1], bottom))
+    for (top, left), (bottom, right) in ranges:
+        if left == right and 0 <= left - sheet.start[1] < sheet.width:
+            merges.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: list[tuple[int, int, object]] = []
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for number, cells in enumerate(rows):

@@ -14,6 +14,9 @@ TABLE = f"sky,wind,y / {BODY}"
         (f"Weather / {TABLE}", {"above"}),
         (f"Table 1, weather / {TABLE}", {"above"}),
         (f"Table 1, weather, May /  / {TABLE}", {"above"}),
+        (f"Table 1, weather, May / {TABLE}", {"above"}),
+        (f"sky, wind, y / {BODY}", set()),
+        (f"{TABLE} / Source: a course, page 3, 1986", {"below"}),
         (f"# a, b, c, d, e / {TABLE}", {"above"}),
         (f"Attributes,,Class / {TABLE}", {"above"}),
         (f"sky,wind,y /  / {BODY}", set()),
@@ -81,6 +84,53 @@ def test_an_unclear_table_is_refused(table, message):
 def test_a_title_as_wide_as_the_table(title, separator):
     dataset = load(f"{title} / " + f"{TABLE} / {BODY}".replace(",", separator))
     assert cells(dataset.training) == {name: column * 2 for name, column in CLEAN.items()}
+
+
+ANIMALS = "cat,fur,mammal / dog,fur,mammal / bat,fur,mammal / hen,down,bird / owl,down,bird / emu,down,bird"
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_a_first_row_that_is_one_of_a_kind_is_no_header(separator):
+    table = f"name,cover,y / python,scales,reptile / {ANIMALS}".replace(",", separator)
+    dataset = load(table)
+    assert cells(dataset.training)["y"] == ["reptile", *["mammal"] * 3, *["bird"] * 3]
+    assert "line 2 was read as data" in dataset.warnings[0]
+    assert not load(table, header=True).warnings
+
+
+@pytest.mark.parametrize("prefix", ["", "D"])
+def test_a_word_above_row_numbers_is_a_heading(prefix):
+    rows = (f"{prefix}{n},{row}" for n, row in enumerate(f"{BODY} / {BODY}".split(" / "), 1))
+    dataset = load(" / ".join(["Lab,Group,Term,Year", "day,sky,wind,y", *rows]))
+    assert cells(dataset.training) == {name: column * 2 for name, column in CLEAN.items()}
+
+
+def test_total_may_be_a_value_and_dropped_totals_are_named():
+    table = "damage,insured,y / Partial,1,1 / None,0,0 / Partial,1,0 / Total,"
+    assert cells(load(f"{table}0,1").training)["damage"][-1] == "Total"
+    summed = load(f"{table}2,1")
+    assert len(summed.training) == 3
+    assert 'line 5: "Total" was taken for totals' in summed.warnings[0]
+
+
+def test_a_line_typed_with_spaces_need_be_no_title_or_remark():
+    assert len(load(f"{TABLE} / light fog, calm, maybe").training) == 5
+    dataset = load(f"sky, wind, y / fog,calm,maybe / {BODY}")
+    assert len(dataset.training) == 5
+    assert "line 2 was read as data" in dataset.warnings[0]
+
+
+def test_quotes_in_tab_separated_texts_stay():
+    texts = ['"Best" film ever', '"Awful, truly', 'so "good"']
+    table = " / ".join(["text\ty", *(f"{text}\t{n % 2}" for n, text in enumerate(texts))])
+    assert cells(load(table, "texts").training)["text"] == texts
+
+
+def test_counts_that_are_taken_for_the_class_are_pointed_out():
+    table = "sky,y,Count / sun,yes,30 / sun,no,5 / rain,no,30"
+    assert '--count "Count"' in load(table).warnings[0]
+    assert not load(table, count="Count").warnings
+    assert not load(table, target="Count").warnings
 
 
 def test_aligned_columns_with_narrow_gaps_and_empty_cells():

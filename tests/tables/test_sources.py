@@ -1,6 +1,7 @@
 import datetime
 import io
 import random
+import re
 import sys
 import zipfile
 from pathlib import Path
@@ -155,6 +156,16 @@ def test_spreadsheet_cells_are_what_the_user_saw(tmp_path):
     first, second = read_grid(tmp_path / "t.xlsx", Reading()).rows()
     assert (first, second) == (("1", "TRUE", "0.3", "p"), ("TRUE", "1", "2020-03-05", "#N/A"))
     assert (type(first[2]), type(second[2]), type(first[3])) == (SheetNumber, SheetDate, str)
+
+
+def test_a_cell_merged_downwards_in_ods_fills_its_rows():
+    def merge(part):
+        spanned = re.sub(rb"(?=><text:p>sun<)", b' table:number-rows-spanned="2"', part)
+        return re.sub(rb"<table:table-cell[^>]*><text:p>under<.*?</table:table-cell>", covered, spanned)
+
+    covered = b"<table:covered-table-cell/>"
+    rows = [["", "", ""], ["", "sky", "y"], ["", "sun", "yes"], ["", "under", "no"], ["", "rain", "no"]]
+    assert cells(load(repacked(forms.ods(rows), merge)).training)["sky"] == ["sun", "sun", "rain"]
 
 
 def test_a_cell_merged_downwards_fills_its_rows():
