@@ -134,7 +134,7 @@ def _for_each(subject: Subject, requirement: Requirement, kinds: tuple[type, ...
     return [Demand(requirement, n) for n, method in enumerate(subject.methods) if isinstance(method, kinds)]
 
 
-def _ruled_out(requirement: Requirement, method: Method[Any], subject: Subject, all: Sequence[Requirement]) -> str:
+def _ruled_out(requirement: Requirement, method: Method[Any], subject: Subject, stated: Sequence[Requirement]) -> str:
     """Why no table at all could meet it, where that is plain to see."""
     name, least, rows = requirement.name, requirement.least, subject.mould.rows
     if requirement.margin > 1 and not isinstance(method, Tree):
@@ -150,10 +150,9 @@ def _ruled_out(requirement: Requirement, method: Method[Any], subject: Subject, 
         return f"--max-depth stops the tree at {method.max_depth}. Relax one of the two"
     if name == "depth" and least > columns == len(method.nodes.search.many_way) and not method.criterion.two_way:
         return f"{method.name} tests each of the {columns} attributes once on a path. Ask for {columns} or less"
-    if name == "depth" and (
-        splits := next((each for each in all if each.name == "splits" and each.most < least), None)
-    ):
-        return f"each level takes a split, and {splits} allows too few. Relax one of the two"
+    too_few = [each for each in stated if each.name == "splits" and each.most < least]
+    if name == "depth" and too_few:
+        return f"each level takes a split, and {too_few[0]} allows too few. Relax one of the two"
     return ""
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from solver.errors import SolverError
 from solver.generating.dealer import Variant
-from solver.tables.files import read_bytes, read_text
+from solver.tables.files import read_bytes
 
 MANIFEST = "variants.json"
 FORMAT = 1
@@ -35,6 +35,14 @@ class Folder:
 
     def problem(self, variant: Variant) -> Path:
         return self.keys(variant) / "problem.toml"
+
+    def stored_problem(self, variant: Variant) -> Path:
+        if not (path := self.problem(variant)).is_file():
+            raise SolverError(
+                f'{path} is missing, and it holds the variant of "{variant.name}". '
+                "Restore it, or run the same solver variants command with a new folder for -o."
+            )
+        return path
 
     def sheet(self, variant: Variant, kind: str, format: str) -> Path:
         return (self.tasks(variant) if kind == "worksheet" else self.keys(variant)) / f"{kind}.{format}"
@@ -105,15 +113,9 @@ def claim_folder(path: Path) -> Folder:
             return open_folder(path)
         if path.exists() and not path.is_dir():
             raise SolverError(f"{path} is a file, and variants need a folder. Name a new one with -o.")
-        if path.exists() and (
-            other := next((e for e in sorted(path.iterdir()) if e.name.lower() not in _LITTER), None)
-        ):
-            raise SolverError(f"{path} holds other work, such as {other.name}. Name a new or empty folder with -o.")
+        entries = sorted(path.iterdir()) if path.exists() else []
+        if others := [entry.name for entry in entries if entry.name.lower() not in _LITTER]:
+            raise SolverError(f"{path} holds other work, such as {others[0]}. Name a new or empty folder with -o.")
     except OSError as error:
         raise SolverError(f"Cannot write {path}: {error.strerror}. Name another folder with -o.") from None
     return Folder(path)
-
-
-def stored_problem(folder: Folder, variant: Variant) -> str | None:
-    path = folder.problem(variant)
-    return read_text(path, "utf-8") if path.is_file() else None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from solver.errors import SolverError
 from solver.generating.dealer import Dealer, Variant
-from solver.generating.folder import Folder, claim_folder, stored_problem
+from solver.generating.folder import Folder, claim_folder
 from solver.generating.options import VariantOptions
 from solver.generating.publish import publish
 from solver.generating.roster import identity, read_roster
@@ -19,6 +19,7 @@ from solver.render.catalogue import catalogue
 from solver.render.formats import FORMATS
 from solver.render.library import overrides_folder
 from solver.spelling import pick
+from solver.tables.files import read_text
 
 _NAMES_LISTED = 5
 
@@ -57,11 +58,7 @@ class Variants:
                 f"{folder.path} holds variants made from another table, seed or options, which may have been handed "
                 "out. Repeat the first command to add a student to them; else name a new folder with -o."
             )
-        variants = []
-        for variant in folder.variants:
-            if (problem := stored_problem(folder, variant)) is None:
-                raise SolverError(f"{folder.problem(variant)} is missing. Restore it, or name a new folder with -o.")
-            variants.append(replace(variant, problem=problem))
+        variants = [replace(each, problem=read_text(folder.stored_problem(each), "utf-8")) for each in folder.variants]
         formats = list(dict.fromkeys(folder.formats + formats)) or ["pdf"]
         has_moodle = folder.has_moodle or self._options.moodle
         return Folder(folder.path, self._dealer.recipe, is_numbered, formats, has_moodle, variants, folder.digests)
@@ -105,7 +102,8 @@ def variants(
     if output is None and format is not None:
         raise SolverError("format needs output, the folder to write. Or give both to save().")
     if output is not None:  # refused before the work, not after
-        claim_folder(Path(output)), _formats(format)
+        claim_folder(Path(output))
+        _formats(format)
     names = read_roster(own, overrides)
     dealer = Dealer(table, {name: value for name, value in settings.items() if name in OPTIONS}, own)
     catalogue(dealer.lab.sheet.lang, overrides)

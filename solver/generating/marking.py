@@ -17,9 +17,8 @@ from solver.generating.dealer import Variant
 from solver.generating.folder import MANIFEST, Folder, open_folder
 from solver.generating.roster import identity
 from solver.options import parsers
-from solver.options.declare import Settings, long_names
+from solver.options.declare import long_names
 from solver.problems.entries import OPTIONS
-from solver.problems.model import Lab
 from solver.problems.plan import plan
 from solver.render.library import overrides_folder
 from solver.spelling import skeleton
@@ -51,7 +50,7 @@ def check_variants(
     for done, variant in enumerate(folder.variants):
         progress.report("Marking", done, len(folder.variants))
         if own := matching.counted[variant.code].values():
-            marker = Marker(_stored_lab(folder, variant, options), overrides)
+            marker = Marker(plan(folder.stored_problem(variant), options), overrides)
             sheets += [marker.mark(sent.submission) for sent in own]
     stored = [
         path / MANIFEST,
@@ -63,19 +62,13 @@ def check_variants(
         sheets,
         missing=[variant.name for variant in folder.variants if not matching.counted[variant.code]],
         unmatched=matching.unmatched,
-        lang=None if sheets else _stored_lab(folder, folder.variants[0], options).sheet.lang,
+        lang=None if sheets else plan(folder.stored_problem(folder.variants[0]), options).sheet.lang,
         hints=hints,
         inputs=[*answer_files(answers), *stored],
         templates=overrides,
     )
     report.warnings += matching.warnings
     return report
-
-
-def _stored_lab(folder: Folder, variant: Variant, options: Settings) -> Lab:
-    if not folder.problem(variant).is_file():
-        raise SolverError(f'{folder.problem(variant)} is missing, so "{variant.name}" cannot be marked. Restore it.')
-    return plan(folder.problem(variant), options)
 
 
 def _words(text: str) -> frozenset[str]:

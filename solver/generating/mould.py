@@ -54,7 +54,7 @@ class Mould:
         return math.prod(field.levels for field in self.fields[: self.predictors])
 
 
-def source_rows(table: Table) -> int:
+def _source_rows(table: Table) -> int:
     return len(np.unique(table.numbers))
 
 
@@ -100,8 +100,8 @@ def mould_of(grid: Grid, uses: Sequence[Use], rows: int | None) -> Mould:
 
 def _sizes(grid: Grid, uses: Sequence[Use], rows: int | None) -> tuple[int, int]:
     """The rows to learn from and to test on, which keep their proportion."""
-    learning = min(source_rows(use.data.training) for use in uses)
-    testing = max((source_rows(use.data.test) for use in uses if use.data.test is not None), default=0)
+    learning = min(_source_rows(use.data.training) for use in uses)
+    testing = max((_source_rows(use.data.test) for use in uses if use.data.test is not None), default=0)
     if rows is None and learning + testing > MAX_ROWS:
         raise SolverError(
             f"{grid.name} has {learning + testing:,} rows, and a variant can have {MAX_ROWS:,}. "

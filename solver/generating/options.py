@@ -27,7 +27,8 @@ class Requirement(NamedTuple):
 
     def __str__(self) -> str:
         if self.name in _RANGES:
-            return f"{self.name}={self.least}" + ("" if self.most == self.least else f"..{self.most}")
+            upper = ".." if self.most == MAX_ROWS else f"..{self.most}"
+            return f"{self.name}={self.least}" + ("" if self.most == self.least else upper)
         return f"margin={float(self.margin):g}" if self.margin else self.name
 
 

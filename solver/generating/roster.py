@@ -12,16 +12,19 @@ from solver.spelling import find, fold, tidy, unquote
 from solver.tables.cells import Cells
 from solver.tables.delimited import read_delimited
 from solver.tables.files import decode, name_of, read_bytes
+from solver.tables.markdown import markdown_tables
 from solver.tables.roles import position_of
+from solver.tables.signatures import is_office, refuse_foreign
 
 LONGEST_NAME = 200
 
-_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ROWS_ABOVE_HEADINGS = 10
 _LIST_MARK = re.compile(r"^(?:[0-9]{1,4}[.)] ?(?=[^\W\d])|[0-9]{1,4}[.)] |[-•*] )")
 _NAME_PARTS = re.compile(
     r"(first|last|given|family|middle) ?name|surname|прізвище|ім.я|по батькові|фамилия|имя|отчество"
 )
+_WHOSE = re.compile(r" (of (the )?student|студента|здобувача|учня|ученика|учащегося)$")
+_LIST_TITLE = re.compile(r"(list of )?students|(class|group|student) (list|roster)|roster|список( \w+)?|студент[иы]")
 
 Listed = Iterable[tuple[str, str]]  # each name, and where it stands
 
@@ -70,30 +73,54 @@ def _checked(listed: Listed, source: str) -> list[str]:
 
 def _from_file(path: str | PathLike[str], columns: tuple[str, ...], words: Vocabulary) -> Listed:
     data, name = read_bytes(path), name_of(path)
-    if data.startswith(_OFFICE):
+    if is_office(data):
         from solver.tables.office import read_office
 
         return _from_table(read_office(data, name, None), columns, words)
+    refuse_foreign(data, name)
     text = decode(data, None, name)[0]
-    if "\0" in text or data.startswith((b"%PDF-", b"{\\rtf")):
+    if "\0" in text:
         raise SolverError(f"{name} is not a list of names. Save it as plain text, CSV or xlsx.")
-    lines = text.split("\n")
+    if tables := markdown_tables(text, name):
+        return _from_table(tables[0](), columns, words)
     # Elsewhere a comma is part of a name, as in "Surname, Name".
-    is_table = columns or Path(path).suffix.lower() in (".csv", ".tsv") or re.search(r"\S[\t;] *\S", text)
-    if is_table and re.search("[,;\t]", text):
-        return _from_table(read_delimited(text, name), columns, words)
-    if columns:
-        return _from_table(read_delimited(text, name, "\t"), columns, words)
-    listed = [
-        (unquote(tidy(line)), f"line {n}") for n, line in enumerate(lines, 1) if tidy(line)[:2].strip() not in ("", "#")
-    ]
-    has_heading = bool(listed) and _heads_names(listed[0][0], words)
-    return [(_LIST_MARK.sub("", line), place) for line, place in listed[has_heading:]]
+    top = re.split(",(?! )", text.lstrip().partition("\n")[0])
+    is_headed = len(top) > 1 and any(_heads_names(cell, words) for cell in top)
+    is_table = is_headed or Path(path).suffix.lower() in (".csv", ".tsv") or re.search(r"\S[\t;] *\S", text)
+    is_parted = re.search("[,;\t]", text)
+    if columns or (is_table and is_parted):
+        return _from_table(read_delimited(text, name, None if is_parted else "\t"), columns, words)
+    return _from_lines(text, name, words)
+
+
+def _from_lines(text: str, name: str, words: Vocabulary) -> Listed:
+    lines = ((unquote(tidy(line)), f"line {n}") for n, line in enumerate(text.split("\n"), 1))
+    listed = [(line, place) for line, place in lines if line[:2].strip() not in ("", "#")]
+    if len(listed) == 1 and listed[0][0].count(",") > 1:
+        raise SolverError(f"{name} has one line with several commas. Put each name on a line of its own.")
+    listed = listed[_titles([line for line, _ in listed], words) :]
+    if len(listed) > 1 and all(line.startswith(f"{n} ") for n, (line, _) in enumerate(listed, 1)):
+        return [(line.partition(" ")[2], place) for line, place in listed]
+    return [(_LIST_MARK.sub("", line), place) for line, place in listed]
+
+
+def _titles(lines: list[str], words: Vocabulary) -> int:
+    """How many lines stand above the names: all above a list that starts at 1, or else a heading."""
+    for n, line in enumerate(lines[:_ROWS_ABOVE_HEADINGS]):
+        if re.match("1[.)]", line) and len(lines) > 2 * n and all(map(_LIST_MARK.match, lines[n:])):
+            return n
+    return sum(_is_title(line) or _heads_names(line, words) for line in lines[:1])
+
+
+def _is_title(line: str) -> bool:
+    return line.endswith(":") or _LIST_TITLE.fullmatch(fold(line)) is not None
 
 
 def _heads_names(heading: str, words: Vocabulary) -> bool:
-    is_plain = not any(map(str.isdigit, heading))
-    return is_plain and (words.means(heading, "student") or _NAME_PARTS.fullmatch(fold(heading)) is not None)
+    if any(map(str.isdigit, heading)):
+        return False
+    spellings = (fold(heading), _WHOSE.sub("", fold(heading)))
+    return any(words.means(text, "student") or _NAME_PARTS.fullmatch(text) for text in spellings)
 
 
 def _from_table(cells: Cells, columns: tuple[str, ...], words: Vocabulary) -> Iterator[tuple[str, str]]:
@@ -121,13 +148,18 @@ def _name_columns(rows: list[list[str]], typed: tuple[str, ...], words: Vocabula
         headings = rows[headed[0]]
         parts = [n for n, heading in enumerate(headings) if _NAME_PARTS.fullmatch(fold(heading))]
         whole = [n for n, heading in enumerate(headings) if _heads_names(heading, words)]
+        whole.sort(key=lambda n: not _has_words(rows[headed[0] + 1 :], n))  # "Student" may head their numbers
         return headed[0] + 1, parts if len(parts) > 1 else whole[:1]
     filled = [n for n, column in enumerate(zip(*rows, strict=True)) if any(column)]
-    worded = [n for n in filled if any(letter.isalpha() for row in rows[1:] or rows for letter in row[n])]
+    worded = [n for n in filled if _has_words(rows[1:] or rows, n)]
     if len(worded or filled) > 1:
         first = ", ".join(f'"{rows[0][n]}"' for n in filled[:8])
         raise SolverError(
             f"{name} has several columns ({first}), and no heading says which holds the names. "
             "Name it with --id, by its heading or its position; several, as in --id 1,2, make up one name."
         )
-    return 0, worded or filled
+    return int(any(map(_is_title, rows[0]))), worded or filled
+
+
+def _has_words(rows: list[list[str]], position: int) -> bool:
+    return any(letter.isalpha() for row in rows for letter in row[position])

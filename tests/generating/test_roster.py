@@ -24,6 +24,16 @@ def read(tmp_path, name, content, columns=()):
         ("a.csv", "Group 1;;\n№;Name;Email\n1;Студент Перший;x\n2;Student 02;y\n", ()),
         ("a.csv", "First name,Last name,Group\nСтудент,Перший,a\nStudent,02,a\n", ()),
         ("a.csv", "Who,Group\nСтудент Перший,a\nStudent 02,b\n", ("who",)),
+        ("a.txt", "Група КН-21\n\n1. Студент Перший\n2. Student 02\n", ()),
+        ("a.txt", "Список групи\nСтудент Перший\nStudent 02\n", ()),
+        ("a.txt", "Monday's class:\n- Студент Перший\n- Student 02\n", ()),
+        ("a.txt", "1 Студент Перший\n2 Student 02\n", ()),
+        ("a.txt", "Name,Email\nСтудент Перший,x\nStudent 02,y\n", ()),
+        ("a.md", "# Group 1\n\n| № | ПІБ |\n|---|---|\n| 1 | Студент Перший |\n| 2 | Student 02 |\n", ()),
+        ("a.csv", "№;ПІБ студента\n1;Студент Перший\n2;Student 02\n", ()),
+        ("a.csv", "Список групи;;\n№;ПІБ;Пошта\n1;Студент Перший;x\n2;Student 02;y\n", ()),
+        ("a.csv", "№,Students\n1,Студент Перший\n2,Student 02\n", ()),
+        ("a.csv", "Student,Name\n17,Студент Перший\n18,Student 02\n", ()),
         ("a.txt", "Who\nСтудент Перший\nStudent 02\n", ("Who",)),
         (
             "a.tsv",
@@ -44,6 +54,10 @@ def test_a_workbook(tmp_path):
     assert read_roster(VariantOptions(roster=tmp_path / "a.xlsx"), None) == NAMES
 
 
+def test_a_name_above_numbered_ones_is_kept_unless_they_start_at_one(tmp_path):
+    assert read(tmp_path, "a.txt", "Student 01\n2. Student 02\n3. Student 03\n")[0] == "Student 01"
+
+
 def test_a_comma_in_a_list_is_part_of_the_name(tmp_path):
     assert read(tmp_path, "a.txt", "One, Student\nTwo, Student\n") == ["One, Student", "Two, Student"]
 
@@ -54,6 +68,8 @@ def test_a_comma_in_a_list_is_part_of_the_name(tmp_path):
         ("a.txt", "Student 01\nStudent 02\n01 student\n", 'line 3: "01 student" is listed twice .also at line 1'),
         ("a.txt", "Студент й\nСтудент и\u0306\n", "listed twice"),
         ("a.txt", "\n\n", "has no names"),
+        ("a.txt", "Student 01, Student 02, Student 03\n", "a line of its own"),
+        ("a.xls", "<html><table><tr><td>Student 01</td></tr></table></html>", "an HTML or XML page"),
         ("a.csv", "Who,Where\nStudent 01,here\n", "Name it with --id"),
         ("a.csv", "Name,Email\nStudent 01,a\n,b\n", "line 3: this row has no name"),
     ],
