@@ -1,6 +1,7 @@
 """Steps as a teacher writes them: the name, the numbers put in, the result. `=` joins only equal things."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -98,7 +99,7 @@ class Notation:
         formula = self._tidied(self.method.step(key).formula)
         links = [self._put_in(formula, lambda used: counts and used.quantity == "N")] if named else []
         links.append(self._put_in(formula, lambda _: True))
-        links += self._halfway(links[-1], key)
+        links += self._halfway(formula, key)
         chain = self._chain(key, self.name(key) if with_name else [], links, with_exact=True)
         if percent and (decimal := self.decimal(key)) and chain.items[-1:] == self.value(key):
             hundredths = self.typesetter.digits(decimal.number.scaleb(2, LOSSLESS))
@@ -133,8 +134,12 @@ class Notation:
         return Row([*items, SPACE, SPACE, Fenced(Row(remark))] if remark else items)
 
     def _is_exact(self, link: Formula, value: "Exact | None") -> bool:
-        is_rounded = any(node.role == "rounded" for node in f.walk(link))
-        return not is_rounded or (value is not None and EXACT.is_zero(value) and self.method.work(link) == value)
+        cut = [node.value for node in f.walk(link) if isinstance(node, Num) and node.role == "rounded"]
+        if not cut or not EXACT.is_zero(value):
+            return not cut
+        # Rounded numbers can still give exactly 0, as in 0.971 − 0.971. A tiny density is too long to try.
+        is_short = all(isinstance(number, Decimal) and abs(number.adjusted()) < _PRINTED_BITS for number in cut)
+        return is_short and EXACT.is_zero(self.method.work(link))
 
     def _set(self, formula: Formula) -> list[Math]:
         return self.typesetter.formula(formula, lambda node: self.name(node.key) if isinstance(node, Ref) else None)
@@ -214,11 +219,11 @@ class Notation:
             return None
         return f.ratio(Num(decimals[0].number), Num(decimals[1].number))
 
-    def _halfway(self, substituted: Formula, key: Key) -> list[Formula]:
+    def _halfway(self, formula: Formula, key: Key) -> list[Formula]:
         """One link between the numbers and the result: a fraction's two parts, or a sum's terms, worked out."""
-        if substituted.role in _UNREDUCED:
-            return [fraction] if (fraction := self._unreduced(substituted)) else []
-        terms = _terms_with_logarithms(substituted)
+        if formula.role in _UNREDUCED:
+            return [fraction] if (fraction := self._unreduced(formula)) else []
+        terms = _terms_with_logarithms(formula)
         values = [self.method.work(term) for term in terms]
         if len(terms) < 2 or None in values or isinstance(self.method.step(key).exact, Rational):
             return []

@@ -194,3 +194,14 @@ def test_test_rows_are_scored_by_the_model_that_classifies_them():
     rows = rows_of("a,b,y / p,u,yes / p,u,yes / q,u,yes / q,v,no / q,v,no / p,v,no")
     sheet = text_of(rows, method="bayes", test_rows=6)
     assert "6 yes 3/5 · 3/5 · 1/5 = 9/125 = 0.072 no 2/5 · 1/4 · 3/4 = 3/40 = 0.075" in sheet.replace("┄", "")
+
+
+def test_the_logarithm_of_a_vanishing_density_is_worked_from_its_exponent():
+    rows = rows_of("T,y / 1,a / 3,a / 5,b / 7,b")
+    sheet = text_of(rows, method="bayes", numeric="T", query="T=100002", log_scores=True)
+    assert "≈ −0.693 − 2500000001.266 ≈ −2500000001.959" in sheet  # ln ½ − ln √(4π) − 100000²/4
+
+
+@pytest.mark.parametrize("method", ["oner", "id3", "cart", "bayes"])
+def test_a_worksheet_that_asks_for_a_rate_names_the_positive_class(method):
+    assert "The positive class is “Так”." in text_of(SPORT, method=method, worksheet=True, ask="TPR")
