@@ -12,7 +12,8 @@ MAX_EXPONENT = 300
 # Sums, products and halves of decimals are exact in this context.
 LOSSLESS = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
-_NUMBER = re.compile(r"[-+−]?([0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE]([-+−]?[0-9]+))?")
+_PLAIN_MARKS = str.maketrans(",−–", ".--")  # Word turns a typed minus into a dash
+_NUMBER = re.compile(r"[-+−–]?([0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE]([-+−–]?[0-9]+))?")
 
 
 def is_number(text: str) -> bool:
@@ -28,9 +29,9 @@ def read_decimal(text: str) -> Decimal | None:
     mantissa, exponent = match.groups()
     if len(mantissa) > MAX_DIGITS and sum(map(str.isdigit, mantissa)) > MAX_DIGITS:
         raise SolverError(f"The number {text[:20]}… has more than {MAX_DIGITS} digits. Round it.")
-    if exponent and abs(Decimal(exponent.replace("−", "-"))) > MAX_EXPONENT:
+    if exponent and abs(Decimal(exponent.translate(_PLAIN_MARKS))) > MAX_EXPONENT:
         raise SolverError(f"The number {text[:60]} has an exponent past ±{MAX_EXPONENT}. Change its unit.")
-    return Decimal(text.replace(",", ".").replace("−", "-"))
+    return Decimal(text.translate(_PLAIN_MARKS))
 
 
 def read_fraction(text: str) -> Fraction | None:

@@ -14,8 +14,8 @@ from solver.spelling import find, pick
 from solver.tables.cells import Cells
 from solver.tables.delimited import read_delimited
 from solver.tables.files import decode
+from solver.tables.signatures import is_office
 
-_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ABOUT_THE_STUDENT = ("student", "email", "variant", "timestamp", "aside")
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y")
 _TIMES = ("%H:%M:%S", "%I:%M:%S %p", "%H:%M", "")
@@ -62,7 +62,7 @@ def read_class_table(data: bytes, name: str, id_column: str | None, words: Vocab
 
 def _cells(data: bytes, name: str, words: Vocabulary) -> Cells:
     """The cells as they stand: a student who answered little is no footnote to be dropped."""
-    if data.startswith(_OFFICE):
+    if is_office(data):
         from solver.tables.office import read_office
 
         return read_office(data, name, None)

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 
@@ -14,6 +15,7 @@ Rows = Sequence[Sequence[Cell]]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _WIDEST_COLUMN = 60
 _LONGEST_CELL = 32_767
+_NO_DATE = datetime(1980, 1, 1)  # in place of the time of writing, so that the same marks give the same file
 _LONGEST_TITLE = 31
 
 
@@ -23,6 +25,7 @@ def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"created": _NO_DATE})
         bold = book.add_format({"bold": True, "bottom": 1})
         for title, rows in sheets.items():
             sheet, widths = book.add_worksheet(title[:_LONGEST_TITLE]), dict[int, int]()

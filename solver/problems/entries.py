@@ -12,7 +12,8 @@ from solver.errors import SolverError
 from solver.options import parsers
 from solver.options.declare import Settings, declared, long_names
 from solver.options.groups import GROUPS
-from solver.tables.sources import Text, read_text
+from solver.tables.files import read_text
+from solver.tables.sources import Text
 
 OPTIONS = (*(name for group in GROUPS for name in declared(group)), "given")
 

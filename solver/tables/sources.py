@@ -9,14 +9,12 @@ from solver.errors import SolverError
 from solver.options.groups import Reading
 from solver.tables.choice import choose, sheet_position
 from solver.tables.delimited import read_delimited
-from solver.tables.files import decode, name_of, plain_lines, read_bytes, read_text
+from solver.tables.files import decode, name_of, plain_lines, read_bytes
 from solver.tables.grid import Grid
 from solver.tables.layout import find_table
 from solver.tables.limits import within_memory
 from solver.tables.orange import read_orange, with_prefixes
 from solver.tables.signatures import is_office, refuse_foreign
-
-__all__ = ["Text", "read_grid", "read_text"]
 
 _ARFF_START = re.compile(r"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 

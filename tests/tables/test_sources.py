@@ -12,8 +12,9 @@ from solver.errors import SolverError
 from solver.options.groups import Reading
 from solver.tables import files
 from solver.tables.cells import SheetDate, SheetNumber
+from solver.tables.files import read_text
 from solver.tables.model import Numeric
-from solver.tables.sources import read_grid, read_text
+from solver.tables.sources import read_grid
 from tests.tables import forms
 from tests.tables.forms import FORMS, ICE_CREAM, SPORT, WALK, cells, load
 
