@@ -1,6 +1,6 @@
 """OneR: one rule for each predictor, and the one with the fewest errors wins (Holte, 1993)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -137,6 +137,11 @@ class OneR(Classifier[OneROptions]):
         yield BEST
         yield from self.query_keys()
         yield from self.evaluation_keys(extent)
+
+    def ties(self, names: Iterable[str]) -> list[tuple[Path, Choice]]:
+        """The values of these attributes whose rows have several commonest classes, and were left to the order."""
+        choices = ((path, self.choice(Key("Rule", path))) for name in names for path in self.branches[name])
+        return [(path, each) for path, each in choices if each.winners[1:] and self.objects(path) and not each.by_hand]
 
     def listed_attributes(self, extent: Extent) -> list[str]:
         """Those whose counts a sheet lists value by value."""

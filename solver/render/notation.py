@@ -24,7 +24,7 @@ from solver.trace.formulas import Formula, Num, Op, Ref
 from solver.trace.keys import Key, Part
 
 _SHORT_BITS = 30  # a longer fraction is put into a formula as a decimal
-_PRINTED_BITS = 100  # a longer exact form, or one of more parts, is left to the JSON
+_PRINTED_BITS = 50  # a longer exact form, or one of more parts, is left to the JSON
 _PRINTED_NODES = 90
 _TYPED_DIGITS = 12
 _UNREDUCED = ("estimate", "prior", "accuracy", "rate")  # the roles of fractions whose two counts say something
@@ -117,7 +117,7 @@ class Notation:
             closed = closed_form(value)
             bits = longest_number(closed)
             is_reached = isinstance(value, Rational) and (not shown or shown[-1][1])
-            if is_reached and bits <= _SHORT_BITS + 20 * with_exact:
+            if is_reached and bits <= (_PRINTED_BITS if with_exact else _SHORT_BITS):
                 is_new = not (links and _is_fraction(links[-1])) and not (decimal.is_exact and self._nature(key))
                 typed = rounded(value, _TYPED_DIGITS, significant=True)
                 # A mean enters later formulas as a decimal, so that is how it is first shown.

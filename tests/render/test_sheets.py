@@ -43,6 +43,11 @@ def test_the_sport_sheet_has_the_handouts_working(line):
     assert line in text_of(SPORT)
 
 
+def test_the_ties_of_oner_share_one_sentence():
+    sheet = text_of(EXAMPLES / "tennis.csv", method="oner")
+    assert "tie exactly for: Temperature = Hot; Wind = Strong. A tie goes to the class that comes first" in sheet
+
+
 def test_the_zero_is_shown_and_then_cured():
     sheet = text_of(WALK, method="bayes", query=WALK_QUERY)
     order = ["Score(Нет) = 3/7 · 0/3 · 1/3 · 1/3 = 0", "Laplace", "(0 + 1)/(3 + 3) = 1/6", "400/463 ≈ 0.864"]
