@@ -33,6 +33,9 @@ def __getattr__(name: str) -> Any:
     try:
         return getattr(import_module(f"solver.{_HOMES[name]}"), name)
     finally:
+        if not gc.get_freeze_count():  # files what was loaded as old, which spares it the next two collections
+            gc.freeze()
+            gc.unfreeze()
         if was_collecting:
             gc.enable()
 

@@ -28,8 +28,11 @@ class Level:
         self._labels = table.target.codes[rows].astype(np.int64)
         self._weights = table.weights[rows].astype(np.float64)
 
-    def group(self, codes: Integers, width: int) -> "Groups":
-        """The rows of each node grouped by a code from 0 to `width` − 1. Empty groups are left out."""
+    def group(self, codes: Integers, width: int) -> tuple["Groups", Callable[[], Integers]]:
+        """The rows of each node grouped by a code from 0 to `width` − 1, and a way to get the group of each row.
+
+        Empty groups are left out.
+        """
         cells, classes = self.node_of_row * width + codes, len(self.table.classes)
         if self.size * width > 4 * len(cells) + 1000:
             present, cells = np.unique(cells, return_inverse=True)
@@ -37,13 +40,16 @@ class Level:
             present = np.arange(self.size * width)
         counts = np.bincount(self._labels * len(present) + cells, self._weights, classes * len(present))
         by_class = counts.reshape(classes, -1).astype(np.float64, copy=False)
-        filled = np.flatnonzero(by_class.any(axis=0))
-        return Groups(*np.divmod(present[filled], width), by_class[:, filled])
+        is_filled = by_class.any(axis=0)
+        filled = np.flatnonzero(is_filled)
+        return Groups(*np.divmod(present[filled], width), by_class[:, filled]), lambda: (np.cumsum(is_filled) - 1)[
+            cells
+        ]
 
     def by_value(self, column: Column) -> "Groups":
         width, codes = len(column.values) + 1, column.codes[self.rows].astype(np.int64)
         codes[codes < 0] = width - 1
-        return self.group(codes, width)
+        return self.group(codes, width)[0]
 
 
 class Groups(NamedTuple):

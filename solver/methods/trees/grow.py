@@ -90,7 +90,7 @@ def _share_out(nodes: list[Node], level: Level, labels: Integers) -> tuple[list[
     moving = np.flatnonzero(branch_of_row != NO_BRANCH)
     rows, branch_of_row, width = level.rows[moving], branch_of_row[moving], int(branch_of_row.max()) + 1
     level = Level(level.table, rows, level.node_of_row[moving], level.size)
-    groups = level.group(branch_of_row, width)
+    groups, group_of_rows = level.group(branch_of_row, width)
     counts = groups.counts.astype(np.int64)
     majority, is_mixed = counts.argmax(axis=0), np.count_nonzero(counts, axis=0) > 1
     mixed = []
@@ -101,7 +101,7 @@ def _share_out(nodes: list[Node], level: Level, labels: Integers) -> tuple[list[
         child = parent.children[branch] = Node((*parent.path, parent.split.branches[branch]), its_counts, label)
         if goes_on:
             mixed.append(child)
-    child_of_row = np.searchsorted(groups.node * width + groups.code, level.node_of_row * width + branch_of_row)
+    child_of_row = group_of_rows()
     labels[rows] = majority[child_of_row]
     staying = np.flatnonzero(is_mixed[child_of_row])
     return mixed, Level(level.table, rows[staying], (np.cumsum(is_mixed) - 1)[child_of_row[staying]], len(mixed))
