@@ -8,7 +8,7 @@ Rows = list[list[str]]
 
 
 def categories(rows: int, attributes: int = 12) -> Rows:
-    """Attributes of two to five values. The class follows a rule over six of them, and 2% of the labels are flipped."""
+    """Attributes of two to five values. Six of them decide the class, and 2% of the labels are flipped."""
     draw = random.Random(rows)
     sizes = list(itertools.islice(itertools.cycle([3, 2, 4, 5, 2, 3, 4, 2, 3, 4, 3, 2]), attributes))
     columns = [draw.choices(range(size), k=rows) for size in sizes]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class SolverError(Exception):
-    """Bad input. The message names the cause, the place and the way out."""
+    """Bad input. Its text is shown to the user as it is, so it must say what to correct, and where."""
 
 
 class UnsuitableError(SolverError):

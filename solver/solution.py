@@ -83,7 +83,7 @@ class Solution(Printable):
 def solve(table: object = None, *, templates: str | PathLike[str] | None = None, **options: object) -> Solution:
     """Work a table, or a problem file. `options` are those of the command, with `_` for `-`.
 
-    `table` is a path, a list of dicts or a data frame. It is left out where `given` poses the problem.
+    `table` may be a path, a data frame, or rows as dicts. A problem posed by `given` needs none.
     """
     lab, overrides = plan(table, options), overrides_folder(templates)
     catalogue(lab.sheet.lang, overrides)  # an unknown language is refused now, not at the first rendering

@@ -51,8 +51,8 @@ def test_the_readmes_excerpt_is_real_output():
 
 
 def test_the_problem_file_of_the_manual_solves(tmp_path):
-    (tmp_path / "flu.toml").write_text(blocks(ROOT / "docs" / "solving.md", "toml")[0][1], encoding="utf-8")
-    assert solver.solve(tmp_path / "flu.toml")["P(Flu|x)"] * 13 == 2
+    (tmp_path / "alarm.toml").write_text(blocks(ROOT / "docs" / "solving.md", "toml")[0][1], encoding="utf-8")
+    assert solver.solve(tmp_path / "alarm.toml")["P(Faulty|x)"] * (190 + 392) == 190
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -27,7 +27,7 @@ def _significant(number: Decimal) -> int:
 
 
 def has_enough_digits(number: Decimal) -> bool:
-    """A rounded number needs two decimals or two significant digits, and is never zero."""
+    """0.25, 0.05 and 1.5 say enough to be marked as rounded results; 0.2 and 0.00 do not."""
     return bool(number) and max(-place_of(number), _significant(number)) >= LEAST_DIGITS
 
 
@@ -49,7 +49,7 @@ def rounds_to(value: Decimal, number: Decimal) -> bool:
 
 
 def shortens(span: Span, number: Decimal) -> bool:
-    """Whether `number` is a rounding or a cut of some number in `span`."""
+    """Whether some number in `span` rounds or truncates to `number`."""
     low, high = map(settled, span)
     if number < 0:
         low, high, number = high.copy_negate(), low.copy_negate(), number.copy_negate()

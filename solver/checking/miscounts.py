@@ -1,4 +1,4 @@
-"""The ways in which one row can be counted on the wrong side, or missed."""
+"""The ways in which one row can be skipped, or tallied in the wrong place."""
 
 import itertools
 from collections.abc import Iterator

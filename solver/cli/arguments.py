@@ -57,7 +57,7 @@ class Parser(argparse.ArgumentParser):
             help="write here, in the format that the name ends with; may be repeated",
         )
         section.add_argument(
-            "--format", choices=formats, metavar="|".join(formats), help="default: txt on a terminal, and md otherwise"
+            "--format", choices=formats, metavar="|".join(formats), help="default: md, or txt if shown in a terminal"
         )
         section.add_argument("--templates", metavar="DIR", help="templates and wording that override the built-in ones")
 

@@ -38,7 +38,7 @@ def add_arguments(parser: Parser) -> None:
         "answers",
         metavar="ANSWERS",
         nargs="*",
-        help="a text file, a folder or zip of them, or a table with a row per student and a column per result",
+        help="answer sheets (text files, loose, in a folder or zipped), or one spreadsheet of the class's answers",
     )
     marking = parser.add_argument_group("Marking")
     marking.add_argument("--blank", action="store_true", help="print an answer sheet to fill in")

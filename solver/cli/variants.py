@@ -28,7 +28,7 @@ examples:
 
 _REQUIREMENTS = """\
 requirements:
-  no-ties        every choice has one winner, leaves and empty branches included
+  no-ties        no tie-break is needed anywhere, not even at a leaf or an empty branch
   pure-leaves    no leaf holds more than one class
   depth=2..3     the levels of the tree; also depth=2, depth=2.. and depth=..3
   splits=3..5    the nodes that are split
@@ -36,8 +36,8 @@ requirements:
   no-zero-count  it meets none
   margin=0.05    the winner of every split and of the query leads by at least this
   any            do not also make the tasks fair, as is done by default: no tie at the root,
-                 for the best rule or for the query; pure leaves; about as many splits as the
-                 source has; the same need for smoothing
+                 for the best rule or for the query; pure leaves; a tree close in size to
+                 your table's; the same need for smoothing
 
 """
 

@@ -103,7 +103,7 @@ def pose(given: Pairs, reading: Reading, queries: Sequence[str | Pairs], *, as_r
             raise SolverError(f"given: {key.name} is there twice. Keep one.")
         numbers[key] = _number(key, text)
     if len(vocabulary.classes) < 2:
-        raise SolverError('given: name at least two classes, as in { "P(Flu)" = 0.01, "P(Well)" = 0.99 }.')
+        raise SolverError('given: name at least two classes, as in { "P(Yes)" = 0.3, "P(No)" = 0.7 }.')
     vocabulary.add_second_values(queries)
     facts = _derive(numbers, vocabulary, may_add_values=not as_rows)
     return Dataset(_rows(facts, vocabulary) if as_rows else _table(vocabulary, [], [])), facts

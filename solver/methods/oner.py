@@ -156,7 +156,7 @@ class OneR(Classifier[OneROptions]):
 
 
 def _fill_buckets(table: Table, column: Numeric, least: int) -> list[Bucket]:
-    """A bucket closes once one class has `least` objects and the next row differs in both class and value."""
+    """A bucket grows until a class has `least` objects, then while rows repeat that class or the last number."""
     known = np.flatnonzero(column.codes != MISSING)
     order = known[np.argsort(column.codes[known], kind="stable")]
     buckets: list[Bucket] = []

@@ -22,7 +22,7 @@ class Task:
         (),
         p.queries,
         '"A=a, B=b"',
-        "an object to classify; for the text methods, its text",
+        "what to classify: its values, or a text for multinomial and bernoulli",
         short="-q",
         repeatable=True,
     )
@@ -37,7 +37,7 @@ class Reading:
 
     target: str | None = option(None, p.name, "COL", "the class column, by name or position (default: the last)")
     ignore: tuple[str, ...] = option((), p.names, "COLS", "leave these columns out")
-    keep: tuple[str, ...] = option((), p.names, "COLS", "keep a column that looks like row labels")
+    keep: tuple[str, ...] = option((), p.names, "COLS", "use these as attributes, even if they seem to number the rows")
     numeric: tuple[str, ...] = option((), p.names, "COLS", "read these columns as numbers")
     categorical: tuple[str, ...] = option((), p.names, "COLS", "read these columns as categories")
     bins: tuple[tuple[str, tuple[Decimal, ...], tuple[str, ...]], ...] = option(
@@ -51,7 +51,7 @@ class Reading:
     )
     predicted: str | None = option(None, p.name, "COL", "the column of predictions, for the method confusion")
     header: bool | None = option(None, p.switch, None, "say whether the first row names the columns", has_opposite=True)
-    sheet: str | None = option(None, p.label, "NAME|N", "which worksheet, or which table of a document")
+    sheet: str | None = option(None, p.label, "NAME|N", "where the table is, in a file that has several")
     encoding: str | None = option(None, p.label, "NAME", "the file's encoding, such as cp1251, if letters look wrong")
     test: object = option(None, lambda source: source, "TABLE", "measure the accuracy on this other table")
     test_rows: tuple[range, ...] = option(
@@ -129,9 +129,9 @@ class SheetOptions:
         "auto|full|answer",
         "how much working to show (default: auto, which shortens it past 60 rows or 20 splits)",
     )
-    worksheet: bool = option(False, p.switch, None, "print the task alone, with room for the answers")
+    worksheet: bool = option(False, p.switch, None, "a sheet for students to fill in, with no solution")
     ask: tuple[str, ...] = option(
-        (), p.quantities, '"H(D); Gain(*)"', "the results that a worksheet asks for and a mark counts", repeatable=True
+        (), p.quantities, '"H(D); Gain(*)"', "what students must find, and are marked on", repeatable=True
     )
     points: Fraction | None = option(None, p.amount, "N", "what those results are worth together")
 

@@ -116,7 +116,7 @@ def queries(value: object) -> tuple[str | Pairs, ...]:
 
 def facts(value: object) -> Pairs:
     if not isinstance(value, Mapping) or not value:
-        raise SolverError('expected a table of names and numbers, such as { "P(Flu)" = 0.01 }.')
+        raise SolverError('expected a table of names and numbers, such as { "P(Yes)" = 0.3 }.')
     return tuple((label(key), label(number)) for key, number in value.items())
 
 

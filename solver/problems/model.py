@@ -35,7 +35,7 @@ class Problem:
 
     @cached_property
     def asked(self) -> tuple[Key, ...]:
-        """The results that a worksheet asks for and a mark counts."""
+        """What students must find, and are marked on."""
         return tuple(self.method.asked()) if self.ask is None else self.ask
 
 

@@ -157,7 +157,7 @@ def numeric_rows(column: Numeric, rows: Integers) -> Numeric:
 
 
 def bin_of(number: Decimal, cuts: Sequence[Decimal]) -> int:
-    """A value on a cut goes up, except on the last of several."""
+    """Bins include their lower end. The last closed bin includes its upper end too: 25 is in 15–25, not in >25."""
     return bisect_right(cuts, number) - (len(cuts) > 1 and number == cuts[-1])
 
 

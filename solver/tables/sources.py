@@ -41,7 +41,7 @@ def read_grid(source: object, reading: Reading) -> Grid:
         return read_records(source)
     if hasattr(source, "columns"):
         return read_frame(source)
-    raise SolverError(f"A table is a path, a list of dicts or a data frame, not {type(source).__name__}.")
+    raise SolverError(f"A table must be a path, a data frame or a list of dicts, not {type(source).__name__}.")
 
 
 def grid_of_bytes(data: bytes, name: str, reading: Reading) -> Grid:

@@ -93,7 +93,7 @@ def compact_form(trace: Trace, key: Key) -> Formula:
 
 
 def sympy_text(formula: Formula) -> str:
-    """Text that `sympy.sympify` reads as the number that a formula without keys stands for."""
+    """A formula without keys, written in the syntax of `sympy.sympify`."""
     match formula:
         case Num(value):
             return str(Fraction(value))  # type: ignore[arg-type]

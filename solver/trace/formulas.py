@@ -1,8 +1,8 @@
 """Formulas as small trees.
 
-One tree gives the general form, the form with the numbers put in (unreduced, as a teacher writes it), the exact
-value, the floats that rule out clear losers, and the checker's recomputation. A node's `role` says what it is
-for, so that a mistake can be stated as a change to "the weight" or "the denominator".
+A tree is printed in letters and in numbers (6/14 stays 6/14). It is evaluated exactly, in floats to rule out clear
+losers, and over a student's numbers by the checker. A node's `role` says what it is for, so that a mistake can be
+stated as a change to "the weight" or "the denominator".
 """
 
 from collections.abc import Callable, Iterable

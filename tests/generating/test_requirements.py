@@ -1,4 +1,4 @@
-"""Each requirement holds by the naive reference, on the handouts' tables and on random ones."""
+"""Variants of known and of random tables are solved again by the reference, to see that they are as required."""
 
 import random
 from fractions import Fraction

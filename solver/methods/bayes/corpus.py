@@ -24,7 +24,7 @@ _FLAGS = dict.fromkeys(["yes", "y", "true", "так", "да", "+"], 1) | dict.fr
 
 
 def words_of(text: str) -> list[str]:
-    """Runs of letters and digits, with inner apostrophes, in lower case."""
+    """In "Don't call 911!" the words are don't, call and 911."""
     text = text.translate(_APOSTROPHES).lower()
     marks = "" if text.isascii() else "".join(sorted(c for c in set(text) if unicodedata.category(c)[0] == "M"))
     return _word_pattern(marks).findall(text)
