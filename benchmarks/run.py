@@ -144,6 +144,8 @@ def rows(weka: Path) -> Iterator[Row]:
             yield Row(
                 f"{method}, {label}", partial(beside_scikit_learn, kinds.get(method, kinds["*"]), data, "-m", method), 3
             )
+    wide = partial(table, tables.numbers, 200, 60)
+    yield Row("bayes, 60 columns of numbers", partial(beside_scikit_learn, "GaussianNB", wide, "-m", "bayes"), 3)
     for method in ("multinomial", "bernoulli"):
         jobs = partial(beside_scikit_learn, f"{method.title()}NB", partial(table, tables.texts, 5000), "-m", method)
         yield Row(f"{method}, 5,000 texts", jobs, 3)

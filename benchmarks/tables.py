@@ -20,12 +20,12 @@ def categories(rows: int, attributes: int = 12) -> Rows:
     return table
 
 
-def numbers(rows: int) -> Rows:
-    """Ten normal attributes, and three classes that overlap."""
+def numbers(rows: int, attributes: int = 10) -> Rows:
+    """Normal attributes, and three classes that overlap."""
     draw = random.Random(rows)
-    table = [[*(f"X{number}" for number in range(1, 11)), "Class"]]
+    table = [[*(f"X{number}" for number in range(1, attributes + 1)), "Class"]]
     for _ in range(rows):
-        x = [draw.gauss(0, 1) for _ in range(10)]
+        x = [draw.gauss(0, 1) for _ in range(attributes)]
         label = (x[0] + x[1] * x[2] + draw.gauss(0, 0.5) > 0) + (x[3] > 1)
         table.append([*(f"{value:.4f}" for value in x), "abc"[label]])
     return table

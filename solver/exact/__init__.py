@@ -1,1 +1,1 @@
-"""Exact numbers: SymPy values, with a unique form for sums of logarithms."""
+"""Exact numbers: SymPy values, with unique forms for sums of logarithms and for surds."""

@@ -1,7 +1,8 @@
-"""Exact arithmetic. It stays with rationals and sums of logarithms where it can, and else leaves the work to SymPy."""
+"""Exact arithmetic. It stays with rationals, sums of logarithms and surds where it can, and else turns to SymPy."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
@@ -9,11 +10,20 @@ from typing import TypeAlias
 import sympy
 from sympy import Expr, Rational, S
 
-from solver.exact.logs import LogQuotient, LogSum, add_logs, logarithm
+from solver.exact.logs import LogSum, add_logs, logarithm
+from solver.exact.surds import Surd, SurdSum, add_surds, is_positive, multiply_surds, raise_surd, surd
 
-Exact: TypeAlias = "Expr | LogSum | LogQuotient"
+Exact: TypeAlias = "Expr | LogSum | Surd | SurdSum | Quotient"
 
-_MOST_TERMS_TO_CANCEL = 10  # done for each of K classes, it takes K² slow products
+_MOST_TERMS_TO_CANCEL = 10  # done for each of K classes, it takes K² products
+
+
+@dataclass(frozen=True, slots=True)
+class Quotient:
+    """An irrational quotient that has no simpler form: a gain ratio, or a posterior made of densities."""
+
+    numerator: LogSum | Surd | Rational
+    denominator: LogSum | SurdSum
 
 
 def rational(number: int | Fraction | Decimal) -> Rational:
@@ -21,9 +31,11 @@ def rational(number: int | Fraction | Decimal) -> Rational:
 
 
 def expression(value: Exact) -> Expr:
-    if isinstance(value, LogQuotient):
+    if isinstance(value, Quotient):
         return expression(value.numerator) / expression(value.denominator)
-    return value.expression() if isinstance(value, LogSum) else value
+    if isinstance(value, SurdSum):
+        return sympy.Add(*map(expression, value.terms))
+    return value.expression() if isinstance(value, LogSum | Surd) else value
 
 
 def _parted(values: Sequence[Exact]) -> tuple[list[Rational], list[Exact]]:
@@ -44,7 +56,10 @@ def add(*terms: Exact) -> Exact:
     sums = [term for term in rest if isinstance(term, LogSum)]
     if len(sums) == len(rest) and len({term.base for term in sums}) == 1:
         return add_logs(sums, constant)
-    return sympy.Add(constant, *map(expression, rest))
+    parts = [constant, *rest] if constant else rest
+    if all(map(is_positive, parts)):
+        return add_surds(parts)
+    return sympy.Add(*map(expression, parts))
 
 
 def multiply(*factors: Exact) -> Exact:
@@ -54,6 +69,8 @@ def multiply(*factors: Exact) -> Exact:
         return Rational(numerator, denominator)
     if len(rest) == 1 and isinstance(rest[0], LogSum):
         return rest[0].scaled(numerator, denominator)
+    if all(isinstance(factor, Surd) for factor in rest):
+        return multiply_surds([Rational(numerator, denominator), *rest])
     return sympy.Mul(Rational(numerator, denominator), *map(expression, rest))
 
 
@@ -67,17 +84,23 @@ def divide(numerator: Exact, denominator: Exact) -> "Exact | None":
     if numerator is S.Zero:
         return numerator
     if isinstance(numerator, Rational) and isinstance(denominator, Rational):
-        return Rational(numerator.p * denominator.q, numerator.q * denominator.p)
+        return numerator / denominator
     if isinstance(denominator, Rational):
         return multiply(numerator, Rational(denominator.q, denominator.p))
+    if isinstance(denominator, Surd):
+        return multiply(numerator, power(denominator, S.NegativeOne))
     if isinstance(denominator, LogSum) and isinstance(numerator, LogSum | Rational):
         return _divide_logs(numerator, denominator)
-    top, bottom = expression(numerator), expression(denominator)
-    terms = sympy.Add.make_args(bottom)
-    if not 1 < len(terms) <= _MOST_TERMS_TO_CANCEL:
-        return top / bottom
-    # As 1/(1 + b/a), a share a/(a + b) loses the factors that its terms have in common.
-    return 1 / sympy.Add(*(term / top for term in terms))
+    if isinstance(denominator, SurdSum) and is_positive(numerator):
+        return _share(numerator, denominator)
+    return expression(numerator) / expression(denominator)
+
+
+def _share(part: Surd | Rational, total: SurdSum) -> Quotient:
+    """As 1/(1 + b/a), a share a/(a + b) loses the factors that its terms have in common."""
+    if len(total.terms) > _MOST_TERMS_TO_CANCEL:
+        return Quotient(part, total)
+    return Quotient(S.One, SurdSum(tuple(divide(term, part) for term in total.terms)))
 
 
 def _divide_logs(numerator: LogSum | Rational, denominator: LogSum) -> Exact:
@@ -85,20 +108,26 @@ def _divide_logs(numerator: LogSum | Rational, denominator: LogSum) -> Exact:
         factor = numerator.multiples[0][1] / denominator.multiples[0][1]
         if denominator.scaled(factor.p, factor.q) == numerator:
             return factor
-    return LogQuotient(numerator, denominator)
+    return Quotient(numerator, denominator)
 
 
 def power(base: Exact, exponent: Rational) -> Exact:
-    return expression(base) ** exponent
+    if isinstance(base, Rational) and exponent.q == 1 and exponent.p >= 0:
+        return Rational.from_coprime_ints(base.p**exponent.p, base.q**exponent.p)  # SymPy's `**` is far slower
+    raised = raise_surd(base, exponent) if isinstance(base, Surd | Rational) else None
+    return expression(base) ** exponent if raised is None else raised
+
+
+def exp(exponent: Exact) -> Exact:
+    return surd(S.One, 0, exponent) if isinstance(exponent, Rational) else sympy.exp(expression(exponent))
 
 
 def log(value: Exact, base: Expr) -> "Exact | None":
     if isinstance(value, Rational):
         return logarithm(value, base) if value.p > 0 else None
-    factors: Sequence[Expr] = sympy.Mul.make_args(expression(value))
-    return add(*(_log_of_power(factor, base) for factor in factors))
-
-
-def _log_of_power(factor: Expr, base: Expr) -> Exact:
-    number, exponent = factor.as_base_exp()
-    return multiply(exponent, logarithm(number, base) if isinstance(number, Rational) else sympy.log(number, base))
+    if not isinstance(value, Surd):
+        return sympy.log(expression(value), base)
+    if not is_positive(value):
+        return None
+    of_pi, of_e = Rational(value.pi_power, 2) * sympy.log(S.Pi, base), value.exponent * sympy.log(S.Exp1, base)
+    return add(multiply(S.Half, logarithm(value.square, base)), of_pi, of_e)

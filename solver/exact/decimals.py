@@ -8,8 +8,9 @@ from typing import NamedTuple
 import mpmath
 from sympy import Rational
 
-from solver.exact.arithmetic import Exact, expression
-from solver.exact.logs import LogQuotient, LogSum
+from solver.exact.arithmetic import Exact, Quotient, expression
+from solver.exact.logs import LogSum
+from solver.exact.surds import Surd, SurdSum
 from solver.numerals import LOSSLESS
 
 SMALL = Decimal("0.01")  # below this a number keeps significant digits instead of decimals
@@ -39,13 +40,24 @@ def leading(value: Exact, digits: int) -> Decimal:
 def _approximation(value: Exact, digits: int) -> mpmath.mpf:
     if isinstance(value, Rational):
         return mpmath.mpf(value.p) / value.q
-    if isinstance(value, LogQuotient):
+    if isinstance(value, Surd):
+        square = _approximation(value.square, digits)
+        root = mpmath.sign(square) * mpmath.sqrt(abs(square) * mpmath.pi**value.pi_power)
+        return root * mpmath.exp(_approximation(value.exponent, digits))
+    if isinstance(value, SurdSum):
+        return _total(value, digits)
+    if isinstance(value, Quotient):
         return _approximation(value.numerator, digits) / _approximation(value.denominator, digits)
     if isinstance(value, LogSum):
         natural = mpmath.fdot((_logarithm(prime, mpmath.mp.prec), times) for prime, times in value.powers)
         unit = _logarithm(value.base.p, mpmath.mp.prec) if isinstance(value.base, Rational) else 1
         return (value.whole + natural / unit) / value.denominator
     return mpmath.mpf(expression(value).evalf(digits + _GUARD_DIGITS))
+
+
+@lru_cache(maxsize=16)
+def _total(value: SurdSum, digits: int) -> mpmath.mpf:
+    return mpmath.fsum(_approximation(term, digits) for term in value.terms)
 
 
 @lru_cache(maxsize=4096)

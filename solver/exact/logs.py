@@ -43,14 +43,6 @@ class LogSum:
         return sympy.Add(self.constant, *(times * sympy.log(prime, self.base) for prime, times in self.multiples))
 
 
-@dataclass(frozen=True, slots=True)
-class LogQuotient:
-    """A quotient of such sums that is not rational, as a gain ratio usually is."""
-
-    numerator: LogSum | Rational
-    denominator: LogSum
-
-
 def _reduced(base: Expr, whole: int, powers: Mapping[int, int], denominator: int) -> LogSum | Rational:
     common = math.gcd(whole, denominator, *powers.values())
     kept = tuple(sorted([(prime, times // common) for prime, times in powers.items() if times]))

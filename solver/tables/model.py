@@ -43,6 +43,10 @@ class Numeric:
     codes: Integers
     values: Sequence[Decimal]  # distinct and rising
 
+    @cached_property
+    def floats(self) -> NDArray[np.float64]:
+        return np.array(self.values, dtype=np.float64)
+
     def label(self, code: int) -> str:
         return MISSING_LABEL if code == MISSING else plain(self.values[code])
 

@@ -4,10 +4,11 @@ from collections import Counter
 from fractions import Fraction
 
 import sympy
-from sympy import Expr, Rational
+from sympy import Expr, Rational, S
 
-from solver.exact.arithmetic import Exact
-from solver.exact.logs import LogQuotient, LogSum
+from solver.exact.arithmetic import Exact, Quotient
+from solver.exact.logs import LogSum
+from solver.exact.surds import Surd, SurdSum
 from solver.trace import formulas as f
 from solver.trace.formulas import Formula, Num, Op, Ref
 from solver.trace.keys import Key
@@ -17,7 +18,14 @@ _LONGEST_BITS = 200
 
 
 def closed_form(value: Exact) -> Formula:
-    if isinstance(value, LogQuotient):
+    if isinstance(value, SurdSum):
+        return _sum([closed_form(term) for term in sorted(value.terms, key=lambda term: isinstance(term, Surd))])
+    if isinstance(value, Surd):
+        times, radicand = value.simplified_root()
+        powers: list[tuple[Formula, Rational]] = [(Num(radicand), S.Half)] if radicand > 1 else []
+        powers += [(f.PI, Rational(value.pi_power, 2))] if value.pi_power else []
+        return _monomial(times, powers, [value.exponent] if value.exponent else [])
+    if isinstance(value, Quotient):
         return f.ratio(closed_form(value.numerator), closed_form(value.denominator))
     if isinstance(value, LogSum):
         base = str(value.base.p) if isinstance(value.base, Rational) else "e"
@@ -54,17 +62,24 @@ def _from_sympy(value: Expr) -> Formula:
     if value in (sympy.pi, sympy.E):
         return f.PI if value == sympy.pi else f.E
     times, factors = value.as_coeff_mul()
+    powers = (factor.as_base_exp() for factor in factors if not isinstance(factor, sympy.exp))
+    exponents = [factor.args[0] for factor in factors if isinstance(factor, sympy.exp)]
+    return _monomial(times, [(closed_form(base), exponent) for base, exponent in powers], exponents)
+
+
+def _monomial(times: Rational, powers: list[tuple[Formula, Rational]], exponents: list[Expr]) -> Formula:
+    """One fraction, followed by e to each of the `exponents`."""
     above: list[Formula] = [Num(abs(times.p))] if abs(times.p) != 1 else []
     below: list[Formula] = [Num(times.q)] if times.q != 1 else []
-    exponentials = [closed_form(factor) for factor in factors if isinstance(factor, sympy.exp)]
-    for base, exponent in (factor.as_base_exp() for factor in factors if not isinstance(factor, sympy.exp)):
-        (below if exponent < 0 else above).append(_power(closed_form(base), abs(exponent)))
+    for base, exponent in powers:
+        (below if exponent < 0 else above).append(_power(base, abs(exponent)))
+    exponentials = [Op("exp", (closed_form(exponent),)) for exponent in exponents]
     size = _product([*([f.ratio(_product(above), _product(below))] if below else above), *exponentials])
     return f.negative(size) if times.p < 0 else size
 
 
 def _power(base: Formula, exponent: Rational) -> Formula:
-    if exponent == sympy.S.Half:
+    if exponent == S.Half:
         return Op("sqrt", (base,))
     return base if exponent == 1 else f.power(base, closed_form(exponent))
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from solver.exact import arithmetic as exact
 from solver.exact.arithmetic import Exact
 from solver.exact.order import compare
+from solver.exact.surds import PI
 from solver.tables.model import Integers
 from solver.trace.formulas import Formula, Num, Op, Operation, Ref
 
@@ -53,8 +54,8 @@ _EXACT_OPERATIONS: dict[Operation, Any] = {
     "power": exact.power,
     "log": exact.log,
     "sqrt": lambda value: exact.power(value, sympy.S.Half),
-    "exp": lambda value: sympy.exp(exact.expression(value)),
-    "pi": lambda: sympy.pi,
+    "exp": exact.exp,
+    "pi": lambda: PI,
     "e": lambda: sympy.E,
 }
 

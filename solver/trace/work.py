@@ -37,6 +37,10 @@ class Trace:
                 self._worked[key] = Step(key, found, self.work(found))
         return self._worked[key]
 
+    def adopt(self, entries: Iterable[Step | Choice]) -> None:
+        """Take over what another trace has worked, where this one would only repeat it."""
+        self._worked.update((entry.key, entry) for entry in entries)
+
     def step(self, key: Key) -> Step:
         found = self.get(key)
         if not isinstance(found, Step):

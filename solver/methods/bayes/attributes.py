@@ -1,8 +1,9 @@
 """Naive Bayes over attributes: categories are counted, and numbers are taken to be normal within each class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +55,14 @@ class Bayes(NaiveBayes):
         for column in self.numeric:
             for label in self.classes:
                 self._require_spread(column.name, label)
+
+    def with_smoothed(self, labels: Sequence[str]) -> Self:
+        variant = super().with_smoothed(labels)
+        variant.adopt(self.entries(key for column in self.numeric for key in self._moment_keys(column)))
+        return variant
+
+    def _moment_keys(self, column: Numeric) -> Iterator[Key]:
+        return (moment_key(each, column.name, label) for label in self.classes for each in _MOMENTS)
 
     def _require_facts(self) -> None:
         options = self.options
@@ -161,10 +170,10 @@ class Bayes(NaiveBayes):
         logs, magnifier = np.zeros((len(self.classes), len(rows))), 1.0
         for name in (column.name for column in self.numeric):
             theirs = rows.columns[name]
-            values = np.array(theirs.values, dtype=np.float64)
+            assert isinstance(theirs, Numeric)
             for position, label in enumerate(self.classes):
                 centre, deviation = self.bell(name, label)
-                density = gaussian.density(values, Num(np.array(centre)), Num(np.array(deviation)))
+                density = gaussian.density(theirs.floats, Num(np.array(centre)), Num(np.array(deviation)))
                 by_code = np.append(in_floats(f.log_by_parts(density, "e")), 0.0)
                 logs[position] += np.where(np.isfinite(by_code), by_code, np.nan)[theirs.codes]
                 # The mean cancels as many digits as it has above the deviation, which must bear squaring.
@@ -225,7 +234,7 @@ class Bayes(NaiveBayes):
         yield from self.facts.formulas if self.facts else ()
         for column in self.table.attributes:
             if isinstance(column, Numeric):
-                yield from (moment_key(each, column.name, label) for label in self.classes for each in _MOMENTS)
+                yield from self._moment_keys(column)
                 continue
             for part in self.listed_values(column, extent):
                 yield from self.count_keys((part,)) if extent != "answer" else ()

@@ -1,6 +1,7 @@
 """The mean, the variance and the normal density of a numeric attribute within one class."""
 
 from decimal import Decimal, localcontext
+from typing import Literal
 
 import numpy as np
 
@@ -17,9 +18,10 @@ def _weighted(term: Formula, objects: int) -> Formula:
     return term if objects == 1 else f.product([Num(objects, "count", "n"), term])
 
 
-def _moment(sample: Sample, power: int) -> Num:
+def _moment(sample: Sample, power: Literal[1, 2]) -> Num:
     with localcontext(LOSSLESS):
-        return Num(sum((objects * value**power for value, objects in sample), Decimal(0)), "total", f"Σ{power}")
+        terms = [n * x for x, n in sample] if power == 1 else [n * x * x for x, n in sample]  # `**` is slow here
+        return Num(sum(terms, Decimal(0)), "total", f"Σ{power}")
 
 
 def mean(sample: Sample, size: Formula) -> Formula:

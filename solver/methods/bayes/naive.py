@@ -150,8 +150,9 @@ class NaiveBayes(Estimator):
         others = {label: score for label, score in scores.items() if label != self.positive}
         bar = arithmetic.rational(self.options.threshold)
         # P ≥ t, multiplied out: a posterior can lie closer to 1 than any precision shows.
-        own, rest = arithmetic.multiply(scores[self.positive], 1 - bar), arithmetic.add(*others.values())
-        return [self.positive] if compare(own, arithmetic.multiply(rest, bar)) >= 0 else winners(others)
+        own = arithmetic.multiply(scores[self.positive], 1 - bar)
+        rest = arithmetic.add(*(arithmetic.multiply(score, bar) for score in others.values()))
+        return [self.positive] if compare(own, rest) >= 0 else winners(others)
 
     @cached_property
     def one_model(self) -> Self:
