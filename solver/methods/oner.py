@@ -169,6 +169,7 @@ def _fill_buckets(table: Table, column: Numeric, least: int) -> list[Bucket]:
         rows, counts = buckets[-1]
         rows.append(row)
         counts[label] += weight
-        leader = max(sorted((leader, label)), key=counts.__getitem__)  # at a tie the first class, as in its rule
+        if (counts[label], -label) > (counts[leader], -leader):  # at a tie the first class, as in its rule
+            leader = label
         last_value = value
     return buckets

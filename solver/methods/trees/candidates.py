@@ -42,9 +42,8 @@ class Level:
         by_class = counts.reshape(classes, -1).astype(np.float64, copy=False)
         is_filled = by_class.any(axis=0)
         filled = np.flatnonzero(is_filled)
-        return Groups(*np.divmod(present[filled], width), by_class[:, filled]), lambda: (np.cumsum(is_filled) - 1)[
-            cells
-        ]
+        groups = Groups(*np.divmod(present[filled], width), by_class.take(filled, axis=1))
+        return groups, lambda: (np.cumsum(is_filled) - 1)[cells]
 
     def by_value(self, column: Column) -> "Groups":
         width, codes = len(column.values) + 1, column.codes[self.rows].astype(np.int64)
@@ -60,7 +59,8 @@ class Groups(NamedTuple):
     counts: Floats  # a row per class, a column per group
 
     def take(self, which: Integers) -> "Groups":
-        return Groups(self.node[which], self.code[which], self.counts[:, which])
+        # Unlike `[:, which]`, `take` keeps each class's counts together, which makes sums over classes fast.
+        return Groups(self.node[which], self.code[which], self.counts.take(which, axis=1))
 
 
 class Candidates(NamedTuple):
@@ -75,7 +75,7 @@ class Candidates(NamedTuple):
         return np.cumsum(self.sizes) - self.sizes
 
     def take(self, keep: "np.typing.NDArray[np.bool_]") -> "Candidates":
-        counts = self.counts[:, np.repeat(keep, self.sizes)]
+        counts = self.counts.compress(np.repeat(keep, self.sizes), axis=1)
         return Candidates(self.node[keep], self.sizes[keep], counts, self.ticket[keep], self.describe)
 
     def splits(self) -> list[Split]:
@@ -94,16 +94,17 @@ def thresholds(level: Level, column: Numeric, *, missing_joins: bool) -> Iterato
     is_missing = groups.code == len(column.values)
     missing = np.zeros((len(groups.counts), level.size))
     missing[:, groups.node[is_missing]] = groups.counts[:, is_missing]
-    known = groups.take(np.flatnonzero(~is_missing))
+    known = groups.take(np.flatnonzero(~is_missing)) if is_missing.any() else groups
     cuts, lower, upper = _cuts(known)
     node, codes = known.node[cuts], known.code
+    absent = missing.take(node, axis=1)
     if missing_joins:
         goes_lower = lower_side_is_larger(lower.sum(axis=0), upper.sum(axis=0))
-        sides = [lower + missing[:, node] * goes_lower, upper + missing[:, node] * ~goes_lower]
+        sides = [lower + absent * goes_lower, upper + absent * ~goes_lower]
         missing_branch = np.where(goes_lower, 0, 1)
     else:
-        sides = [lower, upper, missing[:, node]] if is_missing.any() else [lower, upper]
-        missing_branch = np.where(missing[:, node].any(axis=0), 2, NO_BRANCH)
+        sides = [lower, upper, absent] if is_missing.any() else [lower, upper]
+        missing_branch = np.where(absent.any(axis=0), 2, NO_BRANCH)
 
     def describe(ticket: int) -> Split:
         below, above = codes[cuts[ticket]], codes[cuts[ticket] + 1]
@@ -185,8 +186,8 @@ def _cuts(groups: Groups) -> tuple[Integers, Floats, Floats]:
     sizes = np.bincount(groups.node)
     stop = np.cumsum(sizes)[groups.node[cuts]]
     start = stop - sizes[groups.node[cuts]]
-    middle = running[:, cuts + 1]
-    return cuts, middle - running[:, start], running[:, stop] - middle
+    middle = running.take(cuts + 1, axis=1)
+    return cuts, middle - running.take(start, axis=1), running.take(stop, axis=1) - middle
 
 
 def _from_sides(node: Integers, sides: list[Floats], describe: Callable[[int], Split]) -> Candidates:
@@ -194,5 +195,5 @@ def _from_sides(node: Integers, sides: list[Floats], describe: Callable[[int], S
     sizes = np.full(len(node), len(sides))
     if len(sides) > 2:
         filled = counts.any(axis=0)
-        counts, sizes = counts[:, filled], filled.reshape(-1, len(sides)).sum(axis=1)
+        counts, sizes = counts.compress(filled, axis=1), filled.reshape(-1, len(sides)).sum(axis=1)
     return Candidates(node, sizes, counts, np.arange(len(node)), describe)

@@ -75,12 +75,12 @@ def _merit(weights: Sequence[Formula], impurities: Sequence[Formula], parent: Fo
 
 def _score(offer: Candidates, criterion: Criterion) -> _Scored:
     starts, sizes = offer.starts, offer.counts.sum(axis=0)
-    parents = np.add.reduceat(offer.counts, starts, axis=1)
-    totals = parents.sum(axis=0)
+    totals = np.add.reduceat(sizes, starts)
     weights = [Num(sizes / np.repeat(totals, offer.sizes))]
     impurities = [measures.impurity([Num(offer.counts / sizes)], criterion)]
-    # Without a ratio the parent's impurity is the same for every candidate, and is left out.
-    parent = measures.impurity([Num(parents / totals)], criterion) if criterion.by_ratio else Num(0)
+    parent: Formula = Num(0)  # without a ratio it is the same for every candidate, and is left out
+    if criterion.by_ratio:
+        parent = measures.impurity([Num(np.add.reduceat(offer.counts, starts, axis=1) / totals)], criterion)
     score = in_floats(_merit(weights, impurities, parent, criterion), starts)
     # A ratio magnifies the error by the inverse of the split information, which is at least 1/N.
     slack = _FLOAT_SLACK * (totals if criterion.by_ratio else 1)
