@@ -11,7 +11,7 @@ import sympy
 from sympy import Expr, Rational, S
 
 from solver.exact.logs import LogSum, add_logs, logarithm
-from solver.exact.surds import Surd, SurdSum, add_surds, is_positive, multiply_surds, raise_surd, surd
+from solver.exact.surds import Surd, SurdSum, add_surds, is_positive, multiply_surds, raise_surd, surd, whole_power
 
 Exact: TypeAlias = "Expr | LogSum | Surd | SurdSum | Quotient"
 
@@ -113,7 +113,7 @@ def _divide_logs(numerator: LogSum | Rational, denominator: LogSum) -> Exact:
 
 def power(base: Exact, exponent: Rational) -> Exact:
     if isinstance(base, Rational) and exponent.q == 1 and exponent.p >= 0:
-        return Rational.from_coprime_ints(base.p**exponent.p, base.q**exponent.p)  # SymPy's `**` is far slower
+        return whole_power(base, exponent.p)
     raised = raise_surd(base, exponent) if isinstance(base, Surd | Rational) else None
     return expression(base) ** exponent if raised is None else raised
 

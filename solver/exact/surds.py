@@ -7,7 +7,6 @@ again at each product, which takes most of the time on a table with many numeric
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, cached_property
 
 import sympy
@@ -78,12 +77,18 @@ def multiply_surds(factors: Sequence[Surd | Rational]) -> Surd | Rational:
     return surd(square, sum(each.pi_power for each in surds), sum((each.exponent for each in surds), S.Zero))
 
 
+def whole_power(base: Rational, times: int) -> Rational:
+    """SymPy's `**` gives the same, far more slowly."""
+    if times < 0:
+        base = Rational(base.q, base.p)
+    return Rational.from_coprime_ints(base.p ** abs(times), base.q ** abs(times))
+
+
 def raise_surd(base: Surd | Rational, exponent: Rational) -> Surd | Rational | None:
     """None where the power leaves this form, as the root of a root does."""
     base = _as_surd(base)
     if exponent.q == 1:
-        square = Fraction(base.square.p, base.square.q) ** exponent.p
-        return surd(Rational(square), base.pi_power * exponent.p, base.exponent * exponent)
+        return surd(whole_power(base.square, exponent.p), base.pi_power * exponent.p, base.exponent * exponent)
     if exponent == S.Half and base.square.p >= 0 and base.pi_power % 2 == 0:
         square = _rational_root(base.square)
         return None if square is None else surd(square, base.pi_power // 2, base.exponent / 2)
