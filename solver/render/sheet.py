@@ -14,6 +14,7 @@ from solver.render.document import Document
 from solver.render.notation import as_typed
 from solver.render.page import Page
 from solver.render.view import KEY_MAKERS, View
+from solver.tables.labels import are_row_numbers
 from solver.tables.model import MISSING, Categorical, Column, Dataset
 from solver.trace.formulas import Num
 
@@ -119,7 +120,7 @@ def _printed(view: View, columns: tuple[Column, ...], most: int | None) -> Print
     total = len(columns[0].codes) if columns else 0
     numbers = [str(number) for number in range(1, min(total, most or total) + 1)]
     cells = {column.name: [view.cell(column, row) for row in range(len(numbers))] for column in columns}
-    if columns and cells[columns[0].name] == numbers and columns[0].name not in view.method.table.columns:
+    if columns and are_row_numbers(cells[columns[0].name]) and columns[0].name not in view.method.table.columns:
         del cells[columns[0].name]
     rows = [list(row) for row in zip(numbers, *cells.values(), strict=True)]
     align = "c" + "".join("l" if max(map(len, column)) > _LONGEST_CENTRED else "c" for column in cells.values())

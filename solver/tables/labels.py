@@ -32,6 +32,12 @@ def counts_up(column: TextColumn) -> bool:
     return True
 
 
+def are_row_numbers(texts: Sequence[str]) -> bool:
+    """1, 2, 3 or 1., 2., 3., which say no more than the rows' positions."""
+    matches = map(_COUNTER.fullmatch, texts)
+    return all(match and match.groups() == ("", str(number)) for number, match in enumerate(matches, 1))
+
+
 def all_differ(column: TextColumn) -> bool:
     """Whether most cells are filled, and no two alike."""
     present = [count for text, count in zip(column.texts, column.tally(), strict=True) if text not in BLANKS]

@@ -210,3 +210,12 @@ def test_the_logarithm_of_a_vanishing_density_is_worked_from_its_exponent():
 @pytest.mark.parametrize("method", ["oner", "id3", "cart", "bayes"])
 def test_a_worksheet_that_asks_for_a_rate_names_the_positive_class(method):
     assert "The positive class is “Так”." in text_of(SPORT, method=method, worksheet=True, ask="TPR")
+
+
+@pytest.mark.parametrize(
+    ("label", "printed"),
+    [("{}", "1 sun yes"), ("{}.", "1 sun yes"), ("{})", "1 sun yes"), ("D{}", "1 D1 sun yes")],
+)
+def test_row_numbers_are_printed_once(label, printed):
+    body = " / ".join(f"{label.format(n)},{row}" for n, row in enumerate(["sun,yes", "rain,no", "sun,yes"], 1))
+    assert f"─ {printed} 2 " in text_of(rows_of(f"№,sky,y / {body}"), method="oner")
